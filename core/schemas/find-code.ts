@@ -3,6 +3,8 @@ import { roleSchema } from './graph';
 import { messageSchema } from './message';
 import { nextSkipSchema } from './reading';
 
+export const longestQuestion = 2000;
+
 const foundCodeSchema = z.object({
   path: z.string(),
   startLine: z.number(),

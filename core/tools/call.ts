@@ -1,10 +1,11 @@
 import pLimit from 'p-limit';
+import { maskProse } from '../reader/masking/prose';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import type { ToolOutcome, ToolResult } from '../schemas/tool';
 import { guard } from '../settings/guard';
 import { refreshTrust } from '../settings/trust';
-import { maskAnyText, maskErrorText, maskProse, withoutSecrets } from './mask-results';
+import { maskAnyText, maskErrorText, withoutSecrets } from './mask-results';
 import { offeredTools, tools } from './table';
 import { requireSharing, type Tool, type ToolContext } from './tool';
 

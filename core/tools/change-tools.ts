@@ -6,6 +6,7 @@ import { historyIsCut, isShallowBoundary, requireParents } from '../git/commands
 import { readStatus } from '../git/commands/status';
 import { whyReadOnly } from '../git/programs/restriction';
 import { describeSetAside } from '../journal/refresh';
+import { maskProse } from '../reader/masking/prose';
 import { projectPath } from '../reader/paths';
 import { loadPolicy } from '../reader/policy/policy';
 import { describeChange, readToolDiff } from '../reader/tool-diff/tool-diff';
@@ -25,7 +26,6 @@ import {
   revisionArgument,
   skipArgument,
 } from './arguments';
-import { maskProse } from './mask-results';
 import { defineTool, type Tool, type ToolContext } from './tool';
 
 const filesPerPage = 500;

@@ -7,6 +7,7 @@ import { pagesOf, pathsOf, refusalOf, tool } from '../../testing/tools';
 import { indexRepository } from '../graph/client';
 import { termOf } from '../graph/find/terms';
 import { parseCitation } from '../schemas/citation';
+import type { FoundCode } from '../schemas/find-code';
 import { openRepository } from '../settings/trust';
 
 const uploader = `import { send } from './net';
@@ -70,6 +71,38 @@ test('a question finds product code first, by the parts of names, comments and d
   expect(await refusalOf(project, 'find_code', { question: 'upload', rev: 'no' })).toBe('not_found');
 });
 
+test('other words, docs, tests and commit subjects lead to code, and a question can ask for its tests', async () => {
+  const stub = (name: string) => `export function ${name}(input: string) {\n  return input;\n}\n`;
+  const project = shop({
+    'src/dirs.ts': stub('removeDirectory'),
+    'src/lru.ts': stub('pump'),
+    'src/a.ts': `// An invoice.\n${stub('alpha')}`,
+    'src/b.ts': `// An invoice.\n${stub('bravo')}`,
+    'src/c.ts': `// An invoice.\n${stub('charlie')}`,
+    'docs/money.md': '# Rounding\n\n`bravo` rounds to whole pennies.\n',
+    'test/money.test.ts':
+      "import { charlie } from '../src/c';\ntest('adds the tariff', () => charlie(''));\n",
+  });
+  const firstCode = async (question: string, args?: object) =>
+    (await found(project, question, args)).find((path) => path.startsWith('src/'));
+  expect(await firstCode('What erases a folder?')).toBe('src/dirs.ts');
+  expect(await firstCode('least recently used')).toBe('src/lru.ts');
+  expect(await firstCode('invoice pennies')).toBe('src/b.ts');
+  expect(await firstCode('invoice tariff')).toBe('src/c.ts');
+  expect((await found(project, 'Which tests cover retrying uploads?'))[0]).toBe('src/uploader.test.ts');
+
+  expect(await firstCode('walrus tusks')).toBeUndefined();
+  project.commit('Allow for walrus tusks, says https://zebrafish@example.test', {
+    'src/a.ts': stub('alpha'),
+  });
+  expect(await firstCode('walrus tusks')).toBe('src/a.ts');
+  expect(await firstCode('walrus tusks', { rev: 'HEAD~' })).toBeUndefined();
+  expect(await found(project, 'zebrafish')).toEqual([]);
+
+  const inOneFile = await tool(project, 'find_code', { question: 'send bytes', directory: 'src/net.ts' });
+  expect(inOneFile.results.map(({ symbol }: FoundCode) => symbol).sort()).toEqual(['ByteStream', 'send']);
+});
+
 test('it follows the working tree, reads any commit, and survives a damaged index', async () => {
   const project = shop();
   expect(await found(project, 'coupon')).toEqual(['lib/basket.ex']);
@@ -98,6 +131,14 @@ test('pages hold each result once, with no commit yet, and a file that was not s
   const pages = await pagesOf(project, 'find_code', { question: 'invoices' });
   expect(pages.flatMap(({ results }) => pathsOf(results)).sort()).toEqual(notes.sort());
   expect(pages[0].note).toContain('1 (huge.txt)');
+
+  project.write(
+    Object.fromEntries(Array.from({ length: 80 }, (_, index) => [`${index}.md`, 'An invoice\n'])),
+  );
+  expect(await tool(project, 'find_code', { question: 'invoices', skip: 90 })).toMatchObject({
+    nextSkip: null,
+    note: expect.stringContaining('best 100 of 103'),
+  });
 });
 
 test('withheld files and masked secrets are not found, change no ranking, and are not in the index', async () => {

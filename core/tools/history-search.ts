@@ -5,6 +5,7 @@ import { readShallowCommits } from '../git/commands/shallow';
 import { needsGit } from '../git/missing';
 import { searchSymbolHistory } from '../graph/history/search';
 import { readBlobs } from '../reader/file-bytes';
+import { maskProse } from '../reader/masking/prose';
 import { loadPolicy, maxSharedBytes, type Policy } from '../reader/policy/policy';
 import { openFile, toTextFile } from '../reader/read-text';
 import type { CommitFilter, FoundCommit } from '../schemas/history';
@@ -12,7 +13,6 @@ import { joinMessages, type Message, msg } from '../schemas/message';
 import { isWithin } from '../schemas/paths';
 import { hasCode, Refusal } from '../schemas/refusal';
 import { pageOf } from './arguments';
-import { maskProse } from './mask-results';
 import { requireSharing, type ToolContext } from './tool';
 
 interface HistoryRequest extends Pick<CommitFilter, 'message' | 'author' | 'after' | 'before' | 'code'> {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { readBlame } from '../git/commands/blame';
 import { listRefs } from '../git/commands/for-each-ref';
 import { runQuery } from '../graph/client';
+import { maskProse } from '../reader/masking/prose';
 import { projectPath } from '../reader/paths';
 import { openText, requestedLines } from '../reader/read-text';
 import { commitSchema, shortId } from '../schemas/git';
@@ -19,7 +20,6 @@ import {
   skipArgument,
 } from './arguments';
 import { searchHistory } from './history-search';
-import { maskProse } from './mask-results';
 import { getReflog } from './reflog-tool';
 import { toolQueryOptions } from './symbol-tools';
 import { defineTool, type Tool } from './tool';

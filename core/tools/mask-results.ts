@@ -11,13 +11,6 @@ export function maskAnyText(text: string): string {
 }
 
 /**
- * Masks text that is not from a file, such as a commit message, where even a URL's user name may be a token.
- */
-export function maskProse(text: string): string {
-  return maskSecrets(redactUrls(text), 'settings');
-}
-
-/**
  * Masks a refusal's text. It uses the rules for code, so that quoted lines look as they did when they were
  * read.
  */

@@ -7,7 +7,7 @@ import { followPath } from '../reader/policy/links';
 import { openReadable, readFilePage } from '../reader/read-file';
 import { readMany } from '../reader/read-many';
 import { searchFiles } from '../reader/search/search';
-import { findCodeResultSchema } from '../schemas/find-code';
+import { findCodeResultSchema, longestQuestion } from '../schemas/find-code';
 import { symbolInfoSchema } from '../schemas/graph';
 import { messageSchema, msg } from '../schemas/message';
 import {
@@ -165,7 +165,7 @@ const findCode = defineTool({
   needs: 'content',
   endPage: endLists('results'),
   input: z.strictObject({
-    question: z.string().min(1).max(2000),
+    question: z.string().min(1).max(longestQuestion),
     directory: directoryArgument,
     rev: revArgument,
     skip: skipArgument,

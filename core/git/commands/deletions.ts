@@ -15,7 +15,7 @@ function addChange(deletions: Deletions, status: string, path: string): void {
   else deletions.adds = true;
 }
 
-async function lacksTrees(repository: Repository): Promise<boolean> {
+export async function lacksTrees(repository: Repository): Promise<boolean> {
   const config = await listConfig(repository);
   return config.some(({ key, value }) => key.endsWith('.partialclonefilter') && value.includes('tree:'));
 }

@@ -10,9 +10,7 @@ import { isWithheld, loadPolicy, type Policy } from '../../reader/policy/policy'
 import { hasSecretName } from '../../reader/policy/secret-files';
 import { toTextFile } from '../../reader/read-text';
 import { slicesOf } from '../../reader/search/candidates';
-import { msg } from '../../schemas/message';
 import { isWithin } from '../../schemas/paths';
-import { Refusal } from '../../schemas/refusal';
 import type { Graph, Role } from '../graph';
 import type { ListedFile } from '../index/chunk';
 import { splitHash } from '../index/declared-encodings';
@@ -22,25 +20,35 @@ import { IndexStore } from '../index/store';
 import { findWithheld } from '../index/withheld';
 import { WorkingTreeScanner } from '../index/working-tree';
 import { fileTypeOf } from '../parse/file-type';
-import { roleOf } from '../queries/roles';
+import { roleByName, roleOf } from '../queries/roles';
 import type { QueryContext } from '../query';
+import { type CommitWords, commitWordsKey, loadCommitWords } from './commit-words';
 import { FileIndex, indexFile, indexVersion, type StoredFileIndex } from './file-index';
 import { type FileKind, isSearched, kindOf } from './file-kind';
 import { definitionsOfSymbols, findHeadings, guessDefinitions } from './passages';
+import { type PathWords, wordsOfPath } from './path-words';
 
 export interface CorpusFile {
   path: string;
   kind: FileKind;
   role: Role;
+  words: PathWords;
   index: FileIndex;
 }
 
 /** The files that tools may read, below one folder of one source tree. Nothing else takes part in a ranking. */
 export interface Corpus {
   files: CorpusFile[];
+  /** The number of words in the average file. */
+  averageLength: number;
+  commitWords: CommitWords;
   /** The files that were not searched, because they are over 1 MB or cannot be read. */
   unsearched: string[];
+  /** The number of files that were not searched because there are too many. */
+  beyondLimit: number;
   read: Listing['read'];
+  /** Returns the files of the repository that a file imports. */
+  importsOf(path: string): string[];
 }
 
 export interface Scope {
@@ -49,7 +57,7 @@ export interface Scope {
 }
 
 /** An index takes about 10 KB of memory for each file. */
-const mostFiles = 50_000;
+export const mostFiles = 100_000;
 const filesPerBatch = 200;
 
 const isListed = (path: string) => isSearched(path) && !hasSecretName(path);
@@ -114,13 +122,14 @@ class CorpusCache {
         .flatMap((chunk) => chunk.files())
         .filter(([path]) => isWithin(path, directory) && !excluded.has(path));
       if (directory && listed.length === 0) throw noSuchFolder(directory);
-      if (listed.length > mostFiles) throw tooManyFiles(listed.length);
-      const corpus = await this.#assemble(context, scope, listing, listed);
+      const beyondLimit = Math.max(0, listed.length - mostFiles);
+      const corpus = { ...(await this.#assemble(context, scope, listing, withinLimit(listed))), beyondLimit };
       // A partial clone may fetch the content of an unsearched file later.
       this.#last = commit && corpus.unsearched.length > 0 ? undefined : { key, corpus };
       this.store.prune(listing.files.size, () => [
         ...listing.files.chunks.flatMap((chunk) => chunk.files().map(keyOf)),
         ...this.#scanner.storeKeys(),
+        commitWordsKey,
       ]);
       return corpus;
     });
@@ -193,18 +202,25 @@ class CorpusCache {
       const index = known.get(path);
       if (!index) return [];
       this.#indexes.set(keyOf(file), index);
-      return index.summary.length > 0 ? [{ path, kind: kindOf(path), role: roleOf(graph, path), index }] : [];
+      return index.summary.length > 0
+        ? [{ path, kind: kindOf(path), role: roleOf(graph, path), words: wordsOfPath(path), index }]
+        : [];
     });
-    return { files, unsearched, read: listing.read };
+    const importsOf = (path: string) =>
+      graph.file(path) ? [...new Set(graph.importsIn(path).flatMap(({ targets }) => targets))] : [];
+    const averageLength = files.reduce((sum, { index }) => sum + index.summary.length / files.length, 0);
+    const commitWords = await loadCommitWords(repository, this.store, commit ?? 'HEAD', signal);
+    return { files, averageLength, commitWords, unsearched, read: listing.read, importsOf };
   }
 }
 
-function tooManyFiles(files: number): Refusal {
-  return new Refusal(
-    'too_large',
-    msg`There are ${files} files here, and a question can search at most ${mostFiles}.`,
-    msg`Give a directory, or use search_code.`,
+/** Chooses the files to search where there are too many: product code, and then the rest in order. */
+function withinLimit(listed: ListedFile[]): ListedFile[] {
+  if (listed.length <= mostFiles) return listed;
+  const { first = [], rest = [] } = Object.groupBy(listed, ([path]) =>
+    kindOf(path) === 'code' && roleByName(path) === 'product' ? 'first' : 'rest',
   );
+  return [...first, ...rest].slice(0, mostFiles);
 }
 
 let cache: CorpusCache | undefined;

@@ -1,9 +1,11 @@
 import { cutAt, withoutLineEnd } from '../../schemas/text';
 import { type IndexedPassage, searchableText } from './file-index';
+import type { Sought } from './matches';
 import type { Question } from './question';
 import { type Term, termsOf } from './terms';
 
 const mostLines = 12;
+const linesAfterHead = 5;
 const longestLine = 240;
 
 /** Chooses the lines of a passage that say the most of what was asked, and the best one among them. */
@@ -11,15 +13,19 @@ export function excerptOf(
   lines: readonly string[],
   passage: IndexedPassage,
   { concepts }: Question,
-  rarity: ReadonlyMap<Term, number>,
+  sought: ReadonlyMap<Term, Sought>,
 ) {
-  const own = lines.slice(passage.startLine - 1, passage.endLine);
+  // The head of a class, or a heading, would say little without the lines after it.
+  const isHead = passage.endLine === passage.line && /[{:]\s*$|^#+ /.test(lines[passage.endLine - 1] ?? '');
+  const own = lines.slice(passage.startLine - 1, passage.endLine + (isHead ? linesAfterHead : 0));
   const worths = own.map((text) => {
     const terms = new Set(termsOf(searchableText(text)));
     return concepts.map(({ wordings, weight }) =>
       wordings.reduce(
         (most, one) =>
-          terms.has(one.term) ? Math.max(most, weight * one.weight * (rarity.get(one.term) ?? 0)) : most,
+          terms.has(one.term)
+            ? Math.max(most, weight * one.weight * (sought.get(one.term)?.rarity ?? 0))
+            : most,
         0,
       ),
     );

@@ -4,7 +4,7 @@ import { type Definition, splitIntoPassages } from './passages';
 import { definitionTerm, spellingTerm, type Term, termsOf, termsOfToken, tokensOf } from './terms';
 
 /** Raise this when the terms, the passages or their packing change. */
-export const indexVersion = 1;
+export const indexVersion = 2;
 
 export interface IndexedPassage {
   startLine: number;
@@ -17,6 +17,8 @@ export interface IndexedPassage {
   line?: number | undefined;
   symbol?: string | undefined;
   isTest?: true | undefined;
+  /** The `definitionTerm` of each name that a passage of a document writes as code. */
+  mentions?: Term[] | undefined;
 }
 
 interface Summary {
@@ -51,9 +53,20 @@ const importLine =
   /^\s*(?:import\s|from\s+\S+\s+import\s|use\s+[\w\\:]+.*;|using\s+[\w.]+;|#include\b|package\s|require[\s_])/;
 /** A longer line is data. */
 const longestLine = 2000;
+const mostMentions = 20;
 
 export function searchableText(line: string): string {
   return line.slice(0, longestLine).replaceAll(secretMask, ' ');
+}
+
+function mentionsIn(lines: readonly string[]): Term[] {
+  const quoted = lines.flatMap(
+    (line) => searchableText(line).match(/`[^`\s]+`|\w+\(|\w*(?:[a-z][A-Z]|_)\w+/g) ?? [],
+  );
+  return [...new Set(quoted.flatMap((text) => tokensOf(text).slice(-1)).map(definitionTerm))].slice(
+    0,
+    mostMentions,
+  );
 }
 
 function pack(postings: Map<Term, number[]>): Uint8Array {
@@ -109,12 +122,18 @@ export function indexFile(
     const isStart = owner && owner.line >= startLine && owner.line <= endLine;
     const name = searchableText(owner && (isStart || owner.kind !== 'type') ? owner.name : '');
     for (const term of termsOf(name)) add(term, (posting) => posting | nameFlag);
+    // A member is also about its type.
+    if (name)
+      for (const term of termsOf(searchableText(owner?.container ?? '')))
+        add(term, (posting) => (countOf(posting) ? posting : posting + 1));
     const nameLength = tokensOf(name).reduce(
       (sum, token) => sum + Math.ceil(termsOfToken(token).length / 2),
       0,
     );
     const isTest = owner?.isTest || undefined;
-    return { startLine, endLine, length, nameLength, line: owner?.line, symbol: owner?.symbol, isTest };
+    const mentions = kind === 'document' ? mentionsIn(lines.slice(startLine - 1, endLine)) : undefined;
+    const { line, symbol } = owner ?? {};
+    return { startLine, endLine, length, nameLength, line, symbol, isTest, mentions };
   });
   const length = passages.reduce((sum, passage) => sum + passage.length, 0);
   return { summary: { passages, length, ...facts }, packed: pack(postings) };
@@ -131,18 +150,28 @@ export class FileIndex {
     this.#numbers = new Int32Array(new Uint8Array(packed).buffer);
   }
 
-  /** Returns the term's postings in the order of their passages, or `undefined` if the file lacks it. */
-  postings(term: Term): Int32Array | undefined {
+  /** Calls `visit` with the postings of each of these terms that the file has, in the order of their passages. */
+  forEach<Value>(terms: TermTable<Value>, visit: (value: Value, postings: Int32Array) => void): void {
     const numbers = this.#numbers;
     const count = numbers[0] ?? 0;
-    let low = 1;
-    let high = count + 1;
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((numbers[middle] ?? 0) < term) low = middle + 1;
-      else high = middle;
+    for (let at = 1; at <= count; at++) {
+      const value = terms.get(numbers[at] ?? 0);
+      if (value !== undefined) visit(value, numbers.subarray(numbers[at + count], numbers[at + count + 1]));
     }
-    if (low > count || numbers[low] !== term) return undefined;
-    return numbers.subarray(numbers[low + count], numbers[low + count + 1]);
+  }
+}
+
+/** A map from terms that is quick to say no, since it is asked about every term of every file. */
+export class TermTable<Value> {
+  readonly #values: Map<Term, Value>;
+  readonly #mayHave = new Uint8Array(1 << 14);
+
+  constructor(entries: Iterable<readonly [Term, Value]>) {
+    this.#values = new Map(entries);
+    for (const term of this.#values.keys()) this.#mayHave[term >>> 18] = 1;
+  }
+
+  get(term: Term): Value | undefined {
+    return this.#mayHave[term >>> 18] ? this.#values.get(term) : undefined;
   }
 }

@@ -8,10 +8,10 @@ import { hasCode, Refusal } from '../../schemas/refusal';
 import { changedMeanwhile } from '../index/load';
 import { roleField } from '../queries/roles';
 import type { QueryContext } from '../query';
-import { type Corpus, type CorpusFile, corpusCacheOf, type Scope } from './corpus';
+import { type Corpus, type CorpusFile, corpusCacheOf, mostFiles, type Scope } from './corpus';
 import { excerptOf } from './excerpt';
 import { type Question, readQuestion } from './question';
-import { rank } from './rank';
+import { mostResults, rank } from './rank';
 
 const resultsPerPage = 10;
 const attempts = 4;
@@ -47,7 +47,11 @@ async function openFiles(
   return opened;
 }
 
-function noteOn({ unsearched }: Corpus) {
+function noteOn({ unsearched, beyondLimit }: Corpus) {
+  if (beyondLimit > 0)
+    return {
+      note: msg`Files not searched, since a question reads at most ${mostFiles}: ${beyondLimit}. Give a directory to reach them.`,
+    };
   if (unsearched.length === 0) return {};
   const paths =
     unsearched.slice(0, namedUnsearched).join(', ') + (unsearched.length > namedUnsearched ? ', …' : '');
@@ -64,7 +68,7 @@ async function findPage(
   leftOut: readonly string[] = [],
 ): Promise<FindCodeResult> {
   const corpus = await corpusCacheOf(context.repository).load(context, scope, leftOut);
-  const { ranked, rarity } = rank(corpus, question);
+  const { ranked, sought, matching } = rank(corpus, question);
   const page = ranked.slice(skip, skip + resultsPerPage);
   const opened = await openFiles(context, scope.commit, corpus, [...new Set(page.map(({ file }) => file))]);
   const withheld = [...opened].flatMap(([path, text]) => (text ? [] : path));
@@ -72,7 +76,7 @@ async function findPage(
   const results = page.flatMap(({ file: { path, role }, passage }) => {
     const text = opened.get(path);
     if (!text) return [];
-    const excerpt = excerptOf(text.lines, passage, question, rarity);
+    const excerpt = excerptOf(text.lines, passage, question, sought);
     return {
       path,
       ...excerpt,
@@ -82,7 +86,11 @@ async function findPage(
     };
   });
   const nextSkip = ranked.length > skip + resultsPerPage ? skip + resultsPerPage : null;
-  return { results, nextSkip, ...noteOn(corpus) };
+  const isCut = nextSkip === null && matching > mostResults;
+  const cut = {
+    note: msg`Only the best ${mostResults} of ${matching} matching files are listed. Ask more exactly, or give a directory.`,
+  };
+  return { results, nextSkip, ...(isCut ? cut : noteOn(corpus)) };
 }
 
 /** Finds the passages that best answer a question, among the files that tools may read. */

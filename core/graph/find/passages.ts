@@ -7,6 +7,7 @@ export interface Definition {
   name: string;
   /** The name with its container, as results show it. A section has none. */
   symbol?: string;
+  container?: string | undefined;
   kind: 'type' | 'function' | 'value' | 'section';
   line: number;
   startLine: number;
@@ -33,6 +34,7 @@ export function definitionsOfSymbols(symbols: readonly GraphSymbol[]): Definitio
   return symbols.map((symbol) => ({
     name: symbol.name,
     symbol: fullName(symbol),
+    container: symbol.container,
     kind: isType(symbol) ? 'type' : isCallable(symbol) ? 'function' : 'value',
     line: symbol.line,
     startLine: symbol.startLine,

@@ -1,48 +1,45 @@
 import type { Corpus, CorpusFile } from './corpus';
-import { countOf, definitionStrength, type IndexedPassage, isInName, passageOf } from './file-index';
+import { findLentScores } from './lend';
+import { findMatches } from './matches';
 import type { Question } from './question';
-import { type Term, termsOf } from './terms';
+import { scoreFile, sum } from './score-file';
+import { findDefinitions, type ScoredPassage, scorePassages } from './score-passages';
+import { standingOf } from './standing';
+import { weights } from './weights';
 
-export interface RankedPassage {
+export interface RankedPassage extends ScoredPassage {
   file: CorpusFile;
-  passage: IndexedPassage;
-  score: number;
 }
 
-const roleWeights = { product: 1, test: 0.4, example: 0.5, benchmark: 0.4, generated: 0.3 };
-const kindWeights = { code: 1, document: 0.6, settings: 0.5 };
+/** Only the files that score best as a whole have their passages scored. */
+export const mostResults = 100;
 
-export function rank({ files }: Corpus, { concepts, names }: Question) {
-  const rarity = new Map<Term, number>();
-  for (const { term } of concepts.flatMap(({ wordings }) => wordings)) {
-    const count = files.filter(({ index }) => index.postings(term)).length;
-    rarity.set(term, Math.log(1 + (files.length + 1) / (count + 0.5)));
-  }
-  const ranked = files.flatMap((file): RankedPassage[] => {
-    const { passages } = file.index.summary;
-    const scores = new Float64Array(passages.length);
-    const inPath = new Set(termsOf(file.path));
-    let shared = 0;
-    for (const { wordings, weight } of concepts) {
-      for (const wording of wordings) {
-        const worth = weight * wording.weight * (rarity.get(wording.term) ?? 0);
-        if (inPath.has(wording.term)) shared += worth;
-        for (const posting of file.index.postings(wording.term) ?? []) {
-          const [at, count] = [passageOf(posting), countOf(posting)];
-          scores[at] = (scores[at] ?? 0) + worth * (count / (count + 1) + (isInName(posting) ? 0.5 : 0));
-        }
-      }
-    }
-    for (const { definition, weight } of names) {
-      for (const posting of file.index.postings(definition) ?? []) {
-        const at = passageOf(posting);
-        scores[at] = (scores[at] ?? 0) + (3 * weight * countOf(posting)) / definitionStrength.type;
-      }
-    }
-    const best = scores.reduce((most, score) => Math.max(most, score), 0);
-    const passage = passages[scores.indexOf(best)];
-    const score = (best + shared) * roleWeights[file.role] * kindWeights[file.kind];
-    return passage && score > 0 ? [{ file, passage, score }] : [];
-  });
-  return { ranked: ranked.sort((one, other) => other.score - one.score), rarity };
+const bestFirst = (one: { score: number }, other: { score: number }) => other.score - one.score;
+
+/** Ranks the best passage of each file that matches, or all that match if the corpus is one file. */
+export function rank(corpus: Corpus, question: Question) {
+  const found = findMatches(corpus, question);
+  const { matches, sought, total } = found;
+  const candidates = matches
+    .map((match) => {
+      const definitions = findDefinitions(match, question, found, corpus.files.length);
+      const own =
+        scoreFile(match, question, corpus) / total +
+        weights.definition * sum(definitions.map(({ score }) => score));
+      return { match, definitions, own, score: own * standingOf(match.file, question) };
+    })
+    .sort(bestFirst)
+    .slice(0, mostResults);
+  const passages = candidates
+    .flatMap(({ match, definitions, own }): RankedPassage[] =>
+      scorePassages(match, definitions, total)
+        .filter(({ score }, at) => at === 0 || (corpus.files.length === 1 && score > 0))
+        .map(({ passage, score }) => ({ file: match.file, passage, score: own + weights.passage * score })),
+    )
+    .sort(bestFirst);
+  const lentTo = findLentScores(passages, corpus);
+  const ranked = passages
+    .map((one) => ({ ...one, score: (one.score + lentTo(one.file.path)) * standingOf(one.file, question) }))
+    .sort(bestFirst);
+  return { ranked, sought, matching: matches.length };
 }

@@ -15,6 +15,7 @@ const endings: readonly (readonly [RegExp, string])[][] = [
     [/(?<=ss|x|ch|sh)es$/, ''],
     [/(?<=.[^siu]|[^o]i(?<!s.)|.{2}(?<!o|at|b|n|l)u)s$/, ''],
   ],
+  [[/(?<=....er|...[ts](?:ion|or)|.{5}ment)(?:ing|e[dr])$/, '']],
   [
     [/(?<=..)ification$|(?<=..)ifier$/, 'ify'],
     [/(?<=...)i[sz](?:ation|able|ing|e[dr]?)$/, 'iz'],
