@@ -14,6 +14,8 @@ export interface Figure {
   slack?: number;
   /** The largest allowed value, for a figure that has no baseline. */
   max?: number;
+  /** The smallest allowed value. */
+  min?: number;
 }
 
 type Judge =

@@ -5,6 +5,8 @@ import { Sandbox } from '../../testing/sandbox';
 import { matchingAnchors } from './anchors';
 import type { Benchmark, Figure } from './benchmark';
 import { certainResolutions } from './conflicts';
+import { newcomerQuestions, publicQueries } from './find/quality';
+import { warmQuestions } from './find/speed';
 import { judgeCallers } from './graph/callers';
 import { compareGraphWithPeer } from './graph/compare';
 import { foldingRefactorings } from './graph/folds';
@@ -34,6 +36,9 @@ const benchmarks: Record<string, Benchmark> = {
   browsing: onEachSize(browsing),
   branches: manyBranches,
   reviewing,
+  'find-code': publicQueries,
+  'find-questions': newcomerQuestions,
+  'find-speed': onEachSize(warmQuestions),
   graph: compareGraphWithPeer,
   callers: judgeCallers,
   parsing: parsingOfLanguages,
@@ -60,7 +65,17 @@ function verdict(target: string, isMet: boolean): string {
   return `, limit ${target}: ${isMet ? 'met' : 'MISSED'}`;
 }
 
-function report({ name, value, unit = 'ms', baseline, baselineValue, limit, slack = 0, max }: Figure): void {
+function report({
+  name,
+  value,
+  unit = 'ms',
+  baseline,
+  baselineValue,
+  limit,
+  slack = 0,
+  max,
+  min,
+}: Figure): void {
   const amount = (number: number) => `${Number(number.toFixed(number < 100 ? 1 : 0))} ${unit}`;
   let line = `${name}: ${amount(value)}`;
   if (baselineValue === 0) line += `; ${baseline}: none`;
@@ -69,6 +84,7 @@ function report({ name, value, unit = 'ms', baseline, baselineValue, limit, slac
   if (baselineValue && limit !== undefined)
     line += verdict(`${limit}×${slack ? ` + ${amount(slack)}` : ''}`, value <= baselineValue * limit + slack);
   if (max !== undefined) line += verdict(amount(max), value <= max);
+  if (min !== undefined) line += verdict(amount(min), value >= min);
   console.log(line);
 }
 
