@@ -98,6 +98,6 @@ test('with no model, a question gets matches, and a branch its review and a desc
   await ask(window, '价格在哪里计算？');
   const answer = assistant.getByRole('article').last();
   await expect(answer).toContainText('No model answered.');
-  await expect(answer.getByRole('button', { name: 'price.ts:1, lines read' })).toBeVisible();
+  await expect(answer.getByRole('button', { name: 'price.ts:1-3, lines read' })).toBeVisible();
   await expect(answer.getByRole('button', { name: 'Connect a model…' })).toBeVisible();
 });

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { mentionsIn, openMention, writeMention } from './mention-syntax';
-import { namesIn, termsIn } from './words';
 
 test.each([
   ['What is @src/a.ts?', { target: 'src/a.ts' }],
@@ -25,9 +24,3 @@ test.each(['a b.ts', 'say "hi".txt', 'app/(shop)', 'a\\b,c', '@types/x.d.ts', '�
     expect(mentionsIn(`${writeMention(target)} then`)[0]?.[0]).toEqual({ target });
   },
 );
-
-test('names written as code come before plain words, and question words are not searched for', () => {
-  expect(namesIn('How does checkout use Cart.total and `run`?')).toEqual(['Cart.total', 'run', 'checkout']);
-  expect(termsIn('Where are uploads retried?')).toEqual([['upload'], ['retr']]);
-  expect(termsIn('登录超时是在哪里处理的？').map((term) => term[1])).toEqual(['login', 'timeout']);
-});

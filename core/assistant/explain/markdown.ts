@@ -12,8 +12,12 @@ export function escapeMarkdown(text: string): string {
     .replace(/^(\d+)([.)])/, '$1\\$2');
 }
 
+function longestBackticks(text: string): number {
+  return Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
+}
+
 export function inlineCode(text: string): string {
-  const longestRun = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
+  const longestRun = longestBackticks(text);
   const fence = '`'.repeat(longestRun + 1);
   const padding = longestRun > 0 ? ' ' : '';
   return fence + padding + visible(text) + padding + fence;
@@ -22,6 +26,15 @@ export function inlineCode(text: string): string {
 /** Formats rows as a diff block. Each row starts with its sign, so none can close the fence. */
 export function diffBlock(rows: readonly string[]): string[] {
   return ['```diff', ...rows.map(visible), '```'];
+}
+
+/** Formats lines of a file as a block, less their shared indentation, in a fence that none of them can close. */
+export function codeBlock(text: string, path: string): string {
+  const fence = '`'.repeat(Math.max(3, longestBackticks(text) + 1));
+  const lines = text.split('\n').map((line) => visible(line.replaceAll('\t', '  ')));
+  const indent = Math.min(...lines.map((line) => line.search(/\S/)).filter((at) => at >= 0));
+  const language = /\.(\w+)$/.exec(path)?.[1] ?? '';
+  return [fence + language, ...lines.map((line) => line.slice(indent)), fence].join('\n');
 }
 
 export function lineCounts(added: number, removed: number): string {

@@ -1,19 +1,21 @@
+import { type FindCodeResult, type FoundCode, longestQuestion } from '../../schemas/find-code';
 import { fullName } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
+import { parentFolder } from '../../schemas/paths';
 import { hasCode, Refusal } from '../../schemas/refusal';
 import { cutAt } from '../../schemas/text';
 import type { ContextBuilder } from '../context/context-builder';
 import { gatherForQuestion, type UserQuestion } from '../context/gather';
+import { withoutMentions } from '../context/mention-syntax';
 import { type ResolvedMention, resolveMentions } from '../context/mentions';
-import { namesIn, termsIn } from '../context/words';
 import { describeCommit } from '../explain/from-git';
-import { inlineCode } from '../explain/markdown';
+import { codeBlock, escapeMarkdown, inlineCode } from '../explain/markdown';
 import type { Subject } from '../subject';
 import { toolsForQuestion } from '../tool-choice';
 import { type JobSteps, type LocalAnswerSession, type Paragraph, section } from './job';
-import { matchingLines, matchingSymbols } from './matches';
 
 const longestQuote = 140;
+const shownWithCode = 3;
 
 function quote(text: string): string {
   const line = text.trim().replace(/\s+/g, ' ');
@@ -33,22 +35,44 @@ function describeMentioned({ kind, fetched }: ResolvedMention, session: LocalAns
   return kind === 'file' ? [fetched.result.citation] : [];
 }
 
-/** Limits the search to the first file or folder that is mentioned. */
-function searchScopeOf(mentioned: readonly ResolvedMention[]): { path?: string; within: object } {
-  for (const one of mentioned) {
-    if (one.kind === 'folder') return { path: one.path, within: { directory: one.path } };
-    if (one.kind === 'file')
-      return { path: one.fetched.result.path, within: { directory: one.fetched.result.path } };
-  }
-  return { within: {} };
+/** Returns the first file or folder that is mentioned, to which the search is limited. */
+function searchScopeOf(mentioned: readonly ResolvedMention[]): string | undefined {
+  return mentioned.flatMap((one) =>
+    one.kind === 'folder' ? one.path : one.kind === 'file' ? one.fetched.result.path : [],
+  )[0];
 }
 
-/** Returns the names in the selected lines as search terms, for a question such as "What is this?". */
-async function namesInSelection(builder: ContextBuilder, subject: Subject): Promise<string[][]> {
+/** Returns the names in the selected lines, for a question such as "What is this?". */
+async function namesInSelection(builder: ContextBuilder, subject: Subject): Promise<string[]> {
   const rev = subject.kind === 'file' ? subject.rev : subject.kind === 'compare' ? subject.to : undefined;
   const selected = subject.lines && (await builder.fetchLines({ path: subject.path, rev }, subject.lines));
-  const called = selected?.result.text.match(/[A-Za-z_$][\w$]*(?=\()|\b\w+?[a-z][A-Z_]\w+/g) ?? [];
-  return [...new Set(called.flatMap(namesIn))].map((name) => [name.toLowerCase()]);
+  return [...new Set(selected?.result.text.match(/[A-Za-z_$][\w$]*(?=\()|\b\w+?[a-z][A-Z_]\w+/g))];
+}
+
+/** Searches for a text and some names, or returns `undefined` if they name nothing to search for. */
+async function search(builder: ContextBuilder, text: string, names: readonly string[], directory?: string) {
+  const question = cutAt([...names.map(inlineCode), text].join(' ').trim(), longestQuestion);
+  return builder.fetch<FindCodeResult>('find_code', { question, directory }).catch((error) => {
+    if (hasCode(error, 'invalid_argument')) return undefined;
+    throw error;
+  });
+}
+
+function describeFound({ results, note }: FindCodeResult, { translate }: LocalAnswerSession): Paragraph[] {
+  const title = ({ path, symbol, citation }: FoundCode) =>
+    `${citation} ${[symbol, parentFolder(path) && `${parentFolder(path)}/`].flatMap((one) => (one ? inlineCode(one) : [])).join(' · ')}`.trimEnd();
+  const bestLine = ({ snippet, line, startLine }: FoundCode) => snippet.split('\n')[line - startLine] ?? '';
+  return [
+    results.length > 0
+      ? `#### ${translate(msg`Best matches`)}`
+      : translate(msg`Nothing matches this question.`),
+    ...results.slice(0, shownWithCode).flatMap((one) => [title(one), codeBlock(one.snippet, one.path)]),
+    section(
+      translate(msg`Other matches`),
+      results.slice(shownWithCode).map((one) => `${quote(bestLine(one))} ${one.citation}`),
+    ),
+    note && escapeMarkdown(translate(note)),
+  ];
 }
 
 async function describeMatches(
@@ -56,36 +80,20 @@ async function describeMatches(
   { text, subject, folder }: UserQuestion,
   session: LocalAnswerSession,
 ) {
-  const { translate } = session;
   const mentioned = await resolveMentions(builder, text, folder);
   for (const { fetched } of mentioned) builder.keep<object>(fetched);
   const named = mentioned.flatMap((one) =>
-    one.kind === 'symbol' ? one.fetched.result.symbols.slice(0, 1) : [],
+    one.kind === 'symbol' ? one.fetched.result.symbols.slice(0, 1).map(fullName) : [],
   );
-  const terms = [...named.map(({ name }) => [name.toLowerCase()]), ...termsIn(text)];
-  if (terms.length === 0 && subject) terms.push(...(await namesInSelection(builder, subject)));
-  if (terms.length + mentioned.length === 0) throw nothingToSearchFor();
-  const { path, within } = searchScopeOf(mentioned);
-  const lines = await matchingLines(builder, terms, within);
-  const symbols = await matchingSymbols(builder, terms, path);
-  const others = lines.filter(
-    (match) => !symbols.some((one) => one.path === match.path && one.line === match.line),
-  );
-  const sought = terms.flat().map(inlineCode).join(', ');
+  const scope = searchScopeOf(mentioned);
+  const found =
+    (await search(builder, withoutMentions(text), named, scope)) ??
+    (subject && (await search(builder, '', await namesInSelection(builder, subject), scope)));
+  if (!found && mentioned.length === 0) throw nothingToSearchFor();
+  builder.keep(found ?? null);
   return [
     ...mentioned.flatMap((one) => describeMentioned(one, session)),
-    section(
-      translate(msg`Symbols that match`),
-      symbols.map((one) => `${quote(one.signature || fullName(one))} ${one.citation}`),
-    ),
-    section(
-      translate(msg`Lines that match`),
-      others.map(({ snippet, citation }) => `${quote(snippet)} ${citation}`),
-    ),
-    sought &&
-      translate(
-        lines.length + symbols.length > 0 ? msg`Searched for ${sought}.` : msg`Nothing matches ${sought}.`,
-      ),
+    ...(found ? describeFound(found.result, session) : []),
   ];
 }
 

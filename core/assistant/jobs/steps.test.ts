@@ -10,18 +10,30 @@ const taxed = shopFiles['src/price.ts'].replace('item: string', 'item: string, t
 const asked = (job: AssistantJob) => ({ text: 'Do it', job });
 
 test('with no model, a question in English or Chinese gets cited matches', async () => {
-  const { answer } = await jobsIn(shop({ 'docs/运费.md': '# 说明\n\n运费按重量计算。\n' }));
-  const { plain, citations, withoutModel } = await answer({ text: 'Where is the cart total worked out?' });
-  expect(plain).toMatch(/^#### Symbols that match\n\n- `total\(\)` \[cart\.ts:8\]/);
-  expect([withoutModel, citations.every(({ verified }) => verified)]).toEqual([true, true]);
-  expect((await answer({ text: '价格是在哪里定义的？' })).plain).toMatch(
-    /^.*\n\n- .*price\(item: string\)` \[price\.ts:1\]/,
+  const { answer } = await jobsIn(
+    shop({
+      'docs/运费.md': '# 说明\n\n运费按重量计算。\n',
+      'src/net.ts': 'export class ByteStream {}\n',
+      'CONTRIBUTING.md': '# Checks\n\nRun the tests:\n\n```sh\nnpm test # see src/net.ts:1\n```\n',
+    }),
   );
-  expect((await answer({ text: '运费怎么计算' })).plain).toContain('`运费按重量计算。` [运费.md:3]');
+  const { plain, citations, withoutModel } = await answer({ text: 'Where is the cart total worked out?' });
+  expect(plain).toMatch(
+    /^#### Best matches\n\n\[cart\.ts:8-\d+\] `Cart\.total` · `src\/`\n\n```ts\ntotal\(\)/,
+  );
+  expect([withoutModel, citations.every(({ verified }) => verified)]).toEqual([true, true]);
+  const howToTest = await answer({ text: 'How do I run the tests?' });
+  expect(howToTest.plain).toMatch(
+    /^.*\n\n\[CONTRIBUTING\.md:1-7\]\n\n````md\n[^[]*\nnpm test # see src\/net\.ts:1\n```\n````/,
+  );
+  expect(howToTest.plain).not.toContain('ByteStream');
+  expect((await answer({ text: '价格是在哪里定义的？' })).plain).toMatch(/^.*\n\n\[price\.ts:1-/);
+  expect((await answer({ text: '运费怎么计算' })).plain).toMatch(/^.*\n\n\[运费\.md:1-3\]/);
   expect((await answer({ text: 'price in @src/server.ts' })).plain).not.toContain('cart.ts');
-  expect((await answer({ text: 'Any $zebras (.*[?' })).plain).toBe('Nothing matches `$zebra`.');
+  expect((await answer({ text: 'Any $zebras (.*[?' })).plain).toBe('Nothing matches this question.');
   const subject = { kind: 'file', path: 'src/cart.ts', lines: { startLine: 9, endLine: 9 } } as const;
-  expect((await answer({ text: 'What is this?', subject })).plain).toContain('[price.ts:1]');
+  for (const text of ['What is this?', 'What does this code do?'])
+    expect((await answer({ text, subject })).plain).toMatch(/^.*\n\n\[price\.ts:1-/);
   await expect(answer({ text: 'Why?' })).rejects.toMatchObject({ code: 'model_unavailable' });
 });
 

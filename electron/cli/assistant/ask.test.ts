@@ -80,5 +80,5 @@ test('ask starts with what is mentioned, and with no model gives matches that sa
     env: model.env,
   });
   expect([code, model.requests.length]).toEqual([0, 1]);
-  expect(stdout).toMatch(/^Written without a model.*LoginService.*\[auth\.ts:1\]\(gitmanager-source:/s);
+  expect(stdout).toMatch(/^Written without a model.*\[auth\.ts:1[-\d]*\]\(gitmanager-source:.*LoginService/s);
 });
