@@ -15,20 +15,21 @@ test('a file is found at a commit, blamed, stepped back through and followed acr
     'src/限制.ts': `// new\n${header}limit(5);\n`,
   });
   const window = await launch(repository);
-  const { detail, page } = window;
-  const files = detail.getByRole('listbox', { name: 'Files' }).getByRole('option');
+  const { detail, explore, page } = window;
+  const files = explore.getByRole('listbox', { name: 'Files' }).getByRole('option');
   const code = detail.locator('.view-lines');
 
   await commitMenu(window, 'Unrelated', 'Browse files');
   await expect(files).toHaveText(['data.bin', 'notes.txt', 'old.ts']);
   await files.getByText('notes.txt').click();
   await expect(code).toContainText('Größe');
-  await window.command('Back');
   await files.getByText('data.bin').click();
   await expect(detail).toContainText('Binary file, 3 B');
 
+  await window.show('History');
   await commitMenu(window, 'Move and raise it', 'Browse files');
-  await detail.getByRole('listbox').focus();
+  await expect(files).toHaveText(['src', 'data.bin', 'notes.txt']);
+  await explore.getByRole('listbox').focus();
   for (const key of ['Home', 'ArrowRight', 'ArrowDown', 'Enter']) await page.keyboard.press(key);
   await detail.getByRole('button', { name: 'Blame' }).click();
   await expect(detail.locator('.blame-label .subject')).toHaveText([
@@ -68,7 +69,7 @@ test('a shallow clone says where its history is cut, and a guessed encoding can 
   const { detail, page } = window;
 
   await commitMenu(window, 'Second', 'Browse files');
-  await detail.getByRole('option', { name: 'a.txt' }).click();
+  await window.explore.getByRole('option', { name: 'a.txt' }).click();
   await detail.getByRole('button', { name: /a guess/ }).click();
   await page.getByRole('menuitemcheckbox', { name: 'WINDOWS-1251' }).click();
   await expect(detail.locator('.view-lines')).toContainText('мир');

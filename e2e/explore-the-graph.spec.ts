@@ -11,9 +11,8 @@ test('the graph goes from modules to symbols, and keeps its place when a file ch
   const { page, detail } = window;
   const graph = graphIn(window);
   await expect(page.getByRole('button', { name: 'Graph up to date' })).toBeVisible();
-  const history = await window.history.boundingBox();
 
-  await page.getByRole('button', { name: 'Code graph' }).click();
+  await page.keyboard.press('ControlOrMeta+Shift+G');
   await expect(graph.labels).toHaveText(['server.ts', 'http', 'auth']);
   await graph.node('auth').click();
   await graph.node('session.ts').click();
@@ -33,8 +32,9 @@ test('the graph goes from modules to symbols, and keeps its place when a file ch
   await expect(detail.getByText('src/page.html names token')).toBeInViewport();
   await expect(detail.getByRole('option', { name: 'caller upload', selected: true })).toBeVisible();
 
-  await detail.getByRole('searchbox').fill('listOrd');
-  await detail.getByRole('option', { name: 'listOrders' }).click();
+  await window.explore.getByRole('option', { name: 'server.ts' }).click();
+  await graph.node('listOrders').click();
+  await expect(graph.node('listOrders')).toHaveAttribute('aria-current', 'true');
   await graph.node('listOrders').press('ArrowRight');
   await page.keyboard.press('Enter');
   await expect(graph.node('listOrders')).toHaveAttribute('aria-current', 'false');
@@ -44,7 +44,7 @@ test('the graph goes from modules to symbols, and keeps its place when a file ch
   await expect(graph.node('token Session')).toBeVisible();
 
   await page.keyboard.press('ControlOrMeta+Shift+G');
-  await expect.poll(() => window.history.boundingBox()).toEqual(history);
+  await expect(window.history).toBeVisible();
 });
 
 test('the radar ranks symbols and finds cycles, and Cypher only reads', async ({ sandbox, launch }) => {

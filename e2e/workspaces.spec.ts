@@ -76,6 +76,6 @@ test('each workspace stays as it was left, and the keyboard is never lost in a h
 
   await window.show('History');
   await commitMenu(window, 'Long', 'Browse files');
-  await detail.getByRole('option', { name: 'long.txt' }).click();
+  await window.explore.getByRole('option', { name: 'long.txt' }).click();
   await expect(detail.getByRole('textbox', { name: 'long.txt' })).toBeFocused();
 });

@@ -9,6 +9,7 @@ import './network/register';
 import './conflicts/register';
 import './graph/register';
 import './review/register';
+import './explore/register';
 import './assistant/register';
 import './edits/register';
 import './agents/register';

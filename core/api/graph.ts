@@ -23,7 +23,6 @@ export const graphChannels = {
     { done: number; total: number }
   >(),
   'graph.review': channel('read', comparisonSchema, code).returns<ChangeReview & { totalSymbols: number }>(),
-  'graph.files': channel('read', nothing, code).returns<string[]>(),
   'graph.search': channel('read', z.string().min(1).max(300), code).returns<SymbolKey[]>(),
   'graph.scene': channel('read', topicSchema, code).returns<Scene>(),
   /** `rev` is the spot's, as a commit id. */

@@ -10,7 +10,6 @@ import {
   type FirstPage,
   type FoundCommit,
   type SymbolEvent,
-  type TreeFile,
 } from '../schemas/history';
 import type { Message } from '../schemas/message';
 import { channel } from './channel';
@@ -46,7 +45,6 @@ export const historyChannels = {
   'history.firstTag': channel('read', objectIdSchema).returns<FirstTag>(),
   'history.brought': channel('read', objectIdSchema).returns<string[]>(),
   'history.resolvedByHand': channel('read', objectIdSchema).returns<HandResolution[]>(),
-  'history.tree': channel('read', z.object({ commit: objectIdSchema })).returns<TreeFile[]>(),
   'history.file': channel('read', fileSchema.extend({ evenIfLarge: z.boolean() }), [
     'files',
   ]).returns<FileContent>(),

@@ -6,6 +6,7 @@ import { citationsChannels } from './citations';
 import { conflictsChannels } from './conflicts';
 import { diffChannels } from './diff';
 import { editsChannels } from './edits';
+import { exploreChannels } from './explore';
 import { graphChannels } from './graph';
 import { historyChannels } from './history';
 import { mcpChannels } from './mcp';
@@ -38,6 +39,7 @@ export const channels = {
   ...rulesChannels,
   ...networkChannels,
   ...graphChannels,
+  ...exploreChannels,
   ...mcpChannels,
 };
 

@@ -1,3 +1,7 @@
+import type { SymbolKind } from '../schemas/graph';
+
+export type { SymbolKind };
+
 /**
  * The symbols, scopes, uses and imports of one source file, in a form that is the same for every language.
  * Facts are stored by content hash, so nothing in them may depend on the file's path.
@@ -127,18 +131,6 @@ export interface LexicalScope {
    */
   extension?: { type: Expr; bases?: Expr[]; typeArguments?: Expr[] };
 }
-
-export type SymbolKind =
-  | 'function'
-  | 'method'
-  | 'constructor'
-  | 'class'
-  | 'interface'
-  | 'enum'
-  | 'type'
-  | 'module'
-  | 'field'
-  | 'variable';
 
 /** How many arguments a function accepts. */
 export interface Arity {

@@ -263,3 +263,15 @@ export const cypherSchema = [
   '(Module)-[DEPENDS_ON {imports}]->(Module)',
   '(Route)-[HANDLED_BY]->(Symbol)',
 ] as const;
+
+export type SymbolKind =
+  | 'function'
+  | 'method'
+  | 'constructor'
+  | 'class'
+  | 'interface'
+  | 'enum'
+  | 'type'
+  | 'module'
+  | 'field'
+  | 'variable';

@@ -9,7 +9,7 @@ const revSchema = objectIdSchema.optional();
  * Identifies a symbol by file and name, so that it can be found after an edit. The line only distinguishes
  * symbols of the same name.
  */
-const symbolKeySchema = z.object({ path: z.string(), name: z.string(), line: z.int() });
+export const symbolKeySchema = z.object({ path: z.string(), name: z.string(), line: z.int() });
 export type SymbolKey = z.infer<typeof symbolKeySchema>;
 
 export function symbolKeyOf({
@@ -23,12 +23,12 @@ export function symbolKeyOf({
 
 /** What the graph view is asked to draw. Without `rev`, it refers to the working tree. */
 export const topicSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('folder'), path: z.string() }),
-  z.object({ kind: z.literal('file'), path: z.string() }),
+  z.object({ kind: z.literal('folder'), path: z.string(), rev: revSchema }),
+  z.object({ kind: z.literal('file'), path: z.string(), rev: revSchema }),
   z.object({ kind: z.literal('symbol'), symbol: symbolKeySchema, rev: revSchema }),
   z.object({ kind: z.literal('flow'), symbol: symbolKeySchema, rev: revSchema }),
   z.object({ kind: z.literal('blast'), comparison: comparisonSchema }),
-  z.object({ kind: z.literal('cycle'), paths: z.array(z.string()) }),
+  z.object({ kind: z.literal('cycle'), paths: z.array(z.string()), rev: revSchema }),
 ]);
 export type Topic = z.infer<typeof topicSchema>;
 

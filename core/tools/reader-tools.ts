@@ -6,7 +6,7 @@ import { readOverview } from '../reader/overview';
 import { followPath } from '../reader/policy/links';
 import { openReadable, readFilePage } from '../reader/read-file';
 import { readMany } from '../reader/read-many';
-import { searchFiles } from '../reader/search/search';
+import { searchBudgetMs, searchFiles } from '../reader/search/search';
 import { findCodeResultSchema, longestQuestion } from '../schemas/find-code';
 import { symbolInfoSchema } from '../schemas/graph';
 import { messageSchema, msg } from '../schemas/message';
@@ -30,7 +30,6 @@ import {
 import { defineTool, type Tool, type ToolContext } from './tool';
 
 const entriesPerPage = 200;
-const searchBudgetMs = 25_000;
 const landmarksBudgetMs = 15_000;
 
 const directoryArgument = pathArgument.default('').describe('Default: the root');
@@ -154,7 +153,9 @@ const searchCode = defineTool({
     const budget = AbortSignal.timeout(searchBudgetMs);
     const { policy, commit } = await resolveReadContext(context, rev, encoding);
     const directory = await followPath(policy, given, commit, 'folder');
-    return searchFiles(policy, { ...search, directory, include: [include].flat(), rev: commit }, budget);
+    const scope = { directory, include: [include].flat(), rev: commit };
+    const found = await searchFiles(policy, { ...search, ...scope }, budget);
+    return { ...found, matches: found.matches.map(({ start: _start, ...match }) => match) };
   },
 });
 

@@ -27,6 +27,10 @@ export class Window {
     return this.#pane('Review');
   }
 
+  get explore() {
+    return this.#pane('Explore');
+  }
+
   get history() {
     return this.#pane('History');
   }
@@ -71,7 +75,7 @@ export class Window {
   }
 
   /** Switches to a workspace by its tab. */
-  async show(workspace: 'Changes' | 'History' | 'Review') {
+  async show(workspace: 'Changes' | 'History' | 'Review' | 'Explore') {
     const tabs = this.page.getByRole('navigation', { name: 'Workspaces' });
     await tabs.getByRole('button', { name: workspace }).click();
   }

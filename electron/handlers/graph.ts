@@ -29,7 +29,6 @@ export const graphHandlers: Handlers<typeof graphChannels> = {
   },
   'graph.review': (comparison, { repository, signal }) =>
     runQuery(repository, 'whatChanged', comparison, unshared(signal)),
-  'graph.files': (_, { repository, signal }) => runQuery(repository, 'sourceFiles', {}, unshared(signal)),
   'graph.search': async (query, { repository, signal }) =>
     (await runQuery(repository, 'findSymbols', { query, limit: 200 }, unshared(signal))).symbols.map(
       symbolKeyOf,

@@ -1,7 +1,6 @@
 import type { historyChannels } from '../../core/api/history';
 import { findLineBefore, readBlame } from '../../core/git/commands/blame';
 import { resolveEnds, resolveReview } from '../../core/git/commands/compare';
-import { listTree } from '../../core/git/commands/entries';
 import { listSearchTips, readFirstPage, streamAncestry } from '../../core/git/commands/history';
 import { describeCommits } from '../../core/git/commands/log';
 import { streamMatchingCommits } from '../../core/git/commands/log-search';
@@ -47,8 +46,6 @@ export const historyHandlers: Handlers<typeof historyChannels> = {
   'history.firstTag': (id, { repository, signal }) => findFirstTag(repository, id, signal),
   'history.brought': (id, { repository, signal }) => listBroughtCommits(repository, id, signal),
   'history.resolvedByHand': (id, { repository, signal }) => listHandResolutions(repository, id, signal),
-  'history.tree': ({ commit }, { repository, signal }) =>
-    listTree(repository, commit, { recursive: true, signal }),
   'history.file': (file, { repository, signal }) => readFileContent(repository, file, signal),
   'history.blame': ({ path, rev }, { repository, signal }) =>
     readBlame(repository, path, { commit: rev, signal }),

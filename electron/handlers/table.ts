@@ -5,6 +5,7 @@ import { citationsChannels } from '../../core/api/citations';
 import { conflictsChannels } from '../../core/api/conflicts';
 import { diffChannels } from '../../core/api/diff';
 import { editsChannels } from '../../core/api/edits';
+import { exploreChannels } from '../../core/api/explore';
 import { graphChannels } from '../../core/api/graph';
 import { historyChannels } from '../../core/api/history';
 import { mcpChannels } from '../../core/api/mcp';
@@ -53,5 +54,6 @@ export const handlers: Handlers<Channels> = {
   ...loadOnFirstCall(rulesChannels, async () => (await import('./rules')).rulesHandlers),
   ...loadOnFirstCall(networkChannels, async () => (await import('./network')).networkHandlers),
   ...loadOnFirstCall(graphChannels, async () => (await import('./graph')).graphHandlers),
+  ...loadOnFirstCall(exploreChannels, async () => (await import('./explore')).exploreHandlers),
   ...loadOnFirstCall(mcpChannels, async () => (await import('./mcp')).mcpHandlers),
 };

@@ -10,4 +10,17 @@ export interface Choice {
 export interface ChoiceGroup {
   heading: string;
   choices: readonly Choice[];
+  /** The choices already match the search, and are in order. */
+  isMatched?: boolean;
+  /** Says that they are still being read, or why they could not be. */
+  note?: string | undefined;
+}
+
+/** What has been typed into the palette. */
+export interface PaletteSearch {
+  text: string;
+  /** The one kind of choice that a first character asks for, such as `@` for symbols. */
+  only: 'commands' | 'files' | 'symbols' | 'commits' | undefined;
+  /** The most choices that a group shows. */
+  limit: number;
 }

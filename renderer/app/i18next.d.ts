@@ -23,6 +23,7 @@ declare module 'i18next' {
       models: typeof import('../../resources/locales/en/models.json');
       refs: typeof import('../../resources/locales/en/refs.json');
       graph: typeof import('../../resources/locales/en/graph.json');
+      explore: typeof import('../../resources/locales/en/explore.json');
       network: typeof import('../../resources/locales/en/network.json');
     };
   }

@@ -8,7 +8,7 @@ import { isRegisteredView, optionsOfView, workspaces } from './slots';
 import { createRepositoryStore } from './window-state';
 
 /** A feature adds its workspace to the `workspaces` slot. */
-export type WorkspaceId = 'changes' | 'history' | 'review';
+export type WorkspaceId = 'changes' | 'history' | 'review' | 'explore';
 
 /**
  * What the detail pane shows, as plain data, so that any feature can `show` any other's view. The feature
@@ -42,8 +42,11 @@ export type View =
     }
   | { kind: 'working'; staged: boolean; path?: string }
   | { kind: 'stash'; id: string }
-  | { kind: 'file'; path: string; rev?: string; blame?: boolean; line?: number }
-  | { kind: 'tree'; rev: string }
+  | { kind: 'file'; path: string; rev?: string; blame?: boolean; line?: number; endLine?: number }
+  /** Explore's start page. */
+  | { kind: 'overview'; rev?: string }
+  /** Explore at a commit, with its files listed and none of them open. */
+  | { kind: 'tree'; rev?: string }
   | { kind: 'citation'; uri: string }
   /** `id` is that of a plan or of a journal entry. */
   | { kind: 'activity'; id?: string }
@@ -53,7 +56,7 @@ export type View =
   | { kind: 'conflict'; path: string }
   | {
       kind: 'graph';
-      page: Topic | { kind: 'entries' } | { kind: 'radar' } | { kind: 'cycles' } | { kind: 'query' };
+      page: Topic | { kind: 'entries' | 'radar' | 'cycles' | 'query' };
     }
   | { kind: 'reflog' };
 

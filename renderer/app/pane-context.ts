@@ -12,3 +12,6 @@ export const PaneContext = createContext<Pane | null>(null);
 
 /** False inside a workspace or a view that stays mounted while another is on screen. */
 export const ShownContext = createContext(true);
+
+/** While this is true, nothing inside is read. What went stale meanwhile is read again afterwards. */
+export const PausedContext = createContext(false);

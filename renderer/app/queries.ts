@@ -7,11 +7,13 @@ import {
   useQuery,
   useQueryClient,
 } from '@tanstack/react-query';
+import { use } from 'react';
 import { type Area, areas } from '../../core/api/channel';
 import { type ChannelName, channels, type Input, type Output } from '../../core/api/table';
 import type { Refusal } from '../../core/schemas/refusal';
 import type { Api, CallOptions } from './api';
 import { notifyFailure } from './notices';
+import { PausedContext } from './pane-context';
 import { currentApi, useApi } from './window-state';
 
 declare module '@tanstack/react-query' {
@@ -103,7 +105,7 @@ export function useRead<Name extends ChannelName>(
   return useQuery({
     ...queryOf(useApi(), channel, input, dependsOn),
     ...(version !== undefined && { queryKey: [channel, input, version] }),
-    enabled,
+    enabled: !use(PausedContext) && enabled,
     ...(keepPrevious ? { placeholderData: keepPreviousData } : {}),
   });
 }

@@ -1,5 +1,5 @@
 import type { ComponentType } from 'react';
-import type { ChoiceGroup } from './choice';
+import type { ChoiceGroup, PaletteSearch } from './choice';
 import { createComponentSlot, createHookSlot, createSlot } from './create-slot';
 import type { View, ViewOf, WorkspaceId } from './navigation';
 // The slots that the window draws. A feature that has slots of its own declares them in its `slots.ts`.
@@ -9,7 +9,7 @@ export const windowCommands = createComponentSlot();
 /** The same, mounted only while a repository is open. */
 export const repositoryCommands = createComponentSlot();
 /** Groups that the palette lists below its commands, for what has been typed. */
-export const paletteGroups = createHookSlot<string, ChoiceGroup>();
+export const paletteGroups = createHookSlot<PaletteSearch, ChoiceGroup>();
 
 /** Beside Open, while no repository is open. */
 export const welcomeButtons = createComponentSlot();
@@ -47,6 +47,8 @@ export interface Workspace {
   panes: readonly ListPane[];
   /** The command that the shortcut then runs, to put the keyboard in its list. */
   focusCommand?: string;
+  /** It reads nothing while another workspace is shown, since its reads are costly. */
+  pausesWhenHidden?: boolean;
   /** What its detail pane says while it has no view. */
   emptyHint(): string;
 }

@@ -1,3 +1,4 @@
+import type { IPosition } from 'monaco-editor/editor';
 import type { FileSubject, Subject } from '../../core/assistant/subject';
 import type { LineRange } from '../../core/schemas/citation';
 import type { WordPosition } from '../../core/schemas/scene';
@@ -15,12 +16,15 @@ export interface CodeCursor {
   lines(): SelectedLines | null;
 }
 
-type Word = Pick<WordPosition, 'line' | 'column' | 'word'>;
+export type Word = Pick<WordPosition, 'line' | 'column' | 'word'>;
+
+export function wordAt(editor: CodeEditor, position: IPosition | null): Word | null {
+  const found = position && editor.getModel()?.getWordAtPosition(position);
+  return found ? { line: position.lineNumber, column: found.startColumn, word: found.word } : null;
+}
 
 export function wordAtCursor(editor: CodeEditor | undefined): Word | null {
-  const position = editor?.getPosition();
-  const found = position && editor?.getModel()?.getWordAtPosition(position);
-  return found ? { line: position.lineNumber, column: found.startColumn, word: found.word } : null;
+  return editor ? wordAt(editor, editor.getPosition()) : null;
 }
 
 export function linesInEditor(

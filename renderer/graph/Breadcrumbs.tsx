@@ -6,7 +6,7 @@ import type { Topic } from '../../core/schemas/scene';
 import { useRepository } from '../app/window-state';
 import { Button } from '../ui/Button';
 import { visibleName } from '../ui/PathLabel';
-import { overview, pathOf, showPage } from './pages';
+import { overview, pathOf, revOf, showPage } from './pages';
 
 function CurrentLevel({ topic }: { topic: Topic }) {
   const { t } = useTranslation('graph');
@@ -25,19 +25,20 @@ export function Breadcrumbs({ topic }: { topic: Topic }) {
   const { t } = useTranslation('graph');
   const { name } = useRepository();
   const path = pathOf(topic);
+  const rev = revOf(topic);
   const above = [
     ...foldersOf(path).map((folder) => ({ kind: 'folder' as const, path: folder })),
     ...('symbol' in topic ? [{ kind: 'file' as const, path }] : []),
   ];
   return (
     <div className="graph-strip breadcrumbs line">
-      <Button variant="quiet" onClick={() => showPage(overview)}>
+      <Button variant="quiet" onClick={() => showPage({ ...overview, rev })}>
         <span className="ellipsis">{name}</span>
       </Button>
       {above.map((level) => (
         <Fragment key={level.path}>
           <span className="dim">/</span>
-          <Button variant="quiet" onClick={() => showPage(level)}>
+          <Button variant="quiet" onClick={() => showPage({ ...level, rev })}>
             <span className="ellipsis">{visibleName(baseName(level.path))}</span>
           </Button>
         </Fragment>

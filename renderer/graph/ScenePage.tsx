@@ -17,6 +17,8 @@ function SceneParts({ topic, scene }: { topic: Topic; scene: Scene }) {
     scene.rows,
     ({ relation, label, source }) => `${relation} ${label} ${source.path}`,
   );
+  if (scene.nodes.length === 0 && topic.kind === 'folder' && topic.path === '')
+    return <Empty title={t('noSource')}>{t('noSourceHint')}</Empty>;
   if (scene.nodes.length === 0) return <Empty title={t(`empty.${topic.kind}`)} />;
   const drawing = <Drawing scene={scene} />;
   if (!pick.picked) return drawing;

@@ -1,12 +1,24 @@
 import type { SourceLine, SymbolKey, Topic } from '../../core/schemas/scene';
-import { currentView, show, type ViewOf } from '../app/navigation';
+import { show, type ViewOf } from '../app/navigation';
 import { areasOf } from '../diff/queries';
-import { showSymbolHistory } from '../history/actions';
 
 /** What the graph view shows: a drawing of a `Topic`, or one of the lists. */
 export type GraphPage = ViewOf<'graph'>['page'];
 
-export const overview: GraphPage = { kind: 'folder', path: '' };
+export const overview = { kind: 'folder', path: '' } satisfies GraphPage;
+
+/** The pages that are not drawings. They are about the working tree. */
+export const listPages = ['entries', 'radar', 'cycles', 'query'] as const;
+
+export function isTopic(page: GraphPage): page is Topic {
+  return !listPages.some((kind) => kind === page.kind);
+}
+
+/** The commit that a page is about, or `undefined` for the working tree. */
+export function revOf(page: GraphPage): string | undefined {
+  if (page.kind === 'blast') return page.comparison.kind === 'commits' ? page.comparison.to : undefined;
+  return 'rev' in page ? page.rev : undefined;
+}
 
 export function showPage(page: GraphPage): void {
   show({ kind: 'graph', page });
@@ -18,12 +30,6 @@ export function showSymbol({ path, name, line }: SymbolKey, rev?: string): void 
 
 export function showSource({ path, line, rev }: SourceLine): void {
   show({ kind: 'file', path, line, rev });
-}
-
-export function showHistoryOf(symbol: SymbolKey, rev?: string): void {
-  showSymbolHistory(symbol, rev);
-  // The graph view takes History's room.
-  if (currentView()?.kind === 'graph') showSource({ ...symbol, rev });
 }
 
 /** The folder or file that a page is about. */

@@ -1,11 +1,11 @@
 import { t } from 'i18next';
 import { lazy } from 'react';
 import { keepBusy } from '../../core/api/idle';
-import { addView, statusBar, toolbarEnd } from '../app/slots';
+import { addView, repositoryCommands, statusBar } from '../app/slots';
 import { diffPanels } from '../diff/slots';
 import { codeCommands, codeMenu, onWordClick } from '../editor/slots';
 import { settingsPages } from '../settings/slots';
-import { GraphButton } from './GraphButton';
+import { GraphCommands } from './GraphCommands';
 import { GraphStatus } from './GraphStatus';
 import { RefreshSettings } from './RefreshSettings';
 import { goToDefinition, SymbolCommands, wordMenuItems } from './symbol-actions';
@@ -13,8 +13,8 @@ import { WhatChanged } from './WhatChanged';
 
 const GraphView = lazy(async () => ({ default: (await keepBusy(import('./GraphView'))).GraphView }));
 
-addView('graph', GraphView, { covers: 'workspace' });
-toolbarEnd.add(GraphButton);
+addView('graph', GraphView, { workspace: 'explore' });
+repositoryCommands.add(GraphCommands);
 statusBar.add(GraphStatus);
 settingsPages.add(
   { id: 'graph', title: () => t('settings:pages.graph'), Component: RefreshSettings },

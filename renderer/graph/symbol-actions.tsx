@@ -8,9 +8,10 @@ import { currentView } from '../app/navigation';
 import { notify, notifyFailure } from '../app/notices';
 import { currentApi } from '../app/window-state';
 import type { CodeCursor } from '../editor/cursor';
+import { showSymbolHistory } from '../history/actions';
 import { openDialog } from '../ui/Dialog';
 import { matchingChoices, Picker } from '../ui/Picker';
-import { showHistoryOf, showSource, showSymbol } from './pages';
+import { showSource, showSymbol } from './pages';
 
 interface CandidatesProps {
   word: string;
@@ -66,7 +67,7 @@ function showCallers(spot: WordPosition | null): Promise<void> {
 }
 
 function showHistory(spot: WordPosition | null): Promise<void> {
-  return resolveWord(spot, showHistoryOf).catch(notifyFailure);
+  return resolveWord(spot, showSymbolHistory).catch(notifyFailure);
 }
 
 export function wordMenuItems(cursor: CodeCursor): MenuItem[] {

@@ -2,7 +2,8 @@ import { t } from 'i18next';
 import type { Topic } from '../../core/schemas/scene';
 import { copyText, fileMenuItems } from '../app/desktop';
 import type { MenuItem } from '../app/menu-item';
-import { pathOf, showHistoryOf, showPage } from './pages';
+import { showSymbolHistory } from '../history/actions';
+import { pathOf, showPage } from './pages';
 import { symbolMenu } from './slots';
 
 export function topicMenu(topic: Topic, name: string): MenuItem[] {
@@ -14,7 +15,7 @@ export function topicMenu(topic: Topic, name: string): MenuItem[] {
     ...symbolItems,
     'symbol' in topic && {
       label: t('graph:cursor.history'),
-      run: () => showHistoryOf(topic.symbol, topic.rev),
+      run: () => showSymbolHistory(topic.symbol, topic.rev),
     },
     ...('symbol' in topic ? symbolMenu.itemsFor(topic.symbol) : []),
     'separator',

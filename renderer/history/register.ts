@@ -1,12 +1,10 @@
 import { t } from 'i18next';
-import { addView, historyPane, historySidePane, workspaces } from '../app/slots';
+import { historyPane, historySidePane, workspaces } from '../app/slots';
 import { diffFileButtons, diffFileMenu } from '../diff/slots';
 import { refMenu } from '../refs/slots';
 import { compareWith, showRefHistory } from './actions';
 import { FileHistoryButton, showHistoryOf } from './FileHistoryButton';
-import { FileView } from './FileView';
 import { HistoryPane } from './HistoryPane';
-import { TreeView } from './TreeView';
 
 workspaces.add(
   {
@@ -38,8 +36,6 @@ workspaces.add(
   { order: 20 },
 );
 historyPane.add(HistoryPane);
-addView('file', FileView);
-addView('tree', TreeView);
 
 diffFileButtons.add(FileHistoryButton);
 diffFileMenu.add((entry) => [{ label: t('diff:fileHistory'), run: () => showHistoryOf(entry) }]);

@@ -1,7 +1,4 @@
-import { createComponentSlot, createMenuSlot } from '../app/create-slot';
+import { createMenuSlot } from '../app/create-slot';
 import type { ViewOf } from '../app/navigation';
 /** At the top of the menu of the selected commits. It is given the view that shows them. */
 export const commitMenuStart = createMenuSlot<ViewOf<'commit' | 'compare'>>();
-
-/** In the bar below a blame, when the cursor is on a committed line. */
-export const blameButtons = createComponentSlot<{ view: ViewOf<'file'>; line: number }>();

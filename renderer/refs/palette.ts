@@ -1,5 +1,5 @@
 import { useTranslation } from 'react-i18next';
-import type { ChoiceGroup } from '../app/choice';
+import type { ChoiceGroup, PaletteSearch } from '../app/choice';
 import { show } from '../app/navigation';
 import { useRead } from '../app/queries';
 import { useWindowState } from '../app/window-state';
@@ -8,10 +8,11 @@ import { switchTo } from './actions';
 const placeholder = '\0';
 
 /** Offers to switch to a branch, and to show the commit of any ref that matches. */
-export function useRefChoices(search: string): ChoiceGroup[] {
+export function useRefChoices({ text: search, only }: PaletteSearch): ChoiceGroup[] {
   const { t } = useTranslation('window');
   const { repository } = useWindowState();
   const refs = useRead('repository.refs', undefined, { enabled: repository !== null }).data ?? [];
+  if (only) return [];
   // Translating each of thousands of names would stall the page, so the sentence is translated once.
   const wording = (text: string) => (name: string) => text.replace(placeholder, () => name);
   const switchText = wording(t('palette.switchTo', { name: placeholder }));

@@ -4,7 +4,7 @@ import type { Choice } from '../app/choice';
 import { Dialog } from './Dialog';
 import { afterFocusReturns } from './focus';
 
-const shownPerGroup = 50;
+export const shownPerGroup = 50;
 
 /** The first choices that contain every word of the search, earliest match first. */
 export function matchingChoices(choices: readonly Choice[], search: string): Choice[] {
@@ -23,18 +23,33 @@ interface PickerProps {
   onSearch(search: string): void;
   /** Choices by heading. Empty groups are left out. */
   groups: Record<string, readonly Choice[]>;
+  /** What the list lacks so far, and why. */
+  notes?: readonly string[];
+  /** A line below the list. */
+  hint?: string;
   onClose(): void;
 }
 
 /** A dialog in which a user types, and picks one thing. */
-export function Picker({ title, placeholder, search, onSearch, groups, onClose }: PickerProps) {
+export function Picker({
+  title,
+  placeholder,
+  search,
+  onSearch,
+  groups,
+  notes = [],
+  hint,
+  onClose,
+}: PickerProps) {
   const { t } = useTranslation();
   return (
-    <Dialog title={title} onClose={onClose}>
+    <Dialog title={title} wide={hint !== undefined} onClose={onClose}>
       <Command className="picker stack" label={placeholder} shouldFilter={false} vimBindings={false} loop>
         <Command.Input className="input" placeholder={placeholder} value={search} onValueChange={onSearch} />
         <Command.List label={title}>
-          <Command.Empty className="state">{t('nothingMatches')}</Command.Empty>
+          <Command.Empty className="state">
+            {notes.length > 0 ? t('nothingYet') : t('nothingMatches')}
+          </Command.Empty>
           {Object.entries(groups)
             .filter(([, choices]) => choices.length > 0)
             .map(([heading, choices]) => (
@@ -55,6 +70,11 @@ export function Picker({ title, placeholder, search, onSearch, groups, onClose }
               </Command.Group>
             ))}
         </Command.List>
+        {hint && (
+          <p className="dim small ellipsis" role="status" title={notes.join(' ')}>
+            {notes.join(' ') || hint}
+          </p>
+        )}
       </Command>
     </Dialog>
   );

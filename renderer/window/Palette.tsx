@@ -1,13 +1,22 @@
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import type { Choice } from '../app/choice';
+import type { ChoiceGroup, PaletteSearch } from '../app/choice';
 import { runCommand, useCommands } from '../app/commands';
 import { openRepository } from '../app/desktop';
 import { useRead } from '../app/queries';
 import { paletteGroups } from '../app/slots';
 import { useWindowState } from '../app/window-state';
-import { matchingChoices, Picker } from '../ui/Picker';
+import { matchingChoices, Picker, shownPerGroup } from '../ui/Picker';
 import { Shortcut } from '../ui/Shortcut';
+
+const prefixes: Record<string, PaletteSearch['only']> = {
+  '>': 'commands',
+  '/': 'files',
+  '@': 'symbols',
+  '#': 'commits',
+};
+/** Few enough that one kind does not push the others out of sight. */
+const shownOfEachKind = 6;
 
 export function Palette({ onClose }: { onClose(): void }) {
   const { t } = useTranslation('window');
@@ -16,30 +25,39 @@ export function Palette({ onClose }: { onClose(): void }) {
   const commands = Object.values(useCommands()).filter(
     ({ id, menu, enabled }) => menu && enabled && id !== 'palette',
   );
-  const added = paletteGroups.useResults(search);
+  const only = prefixes[search.charAt(0)];
+  const text = search.slice(only ? 1 : 0).trim();
+  const limit = only || !text ? shownPerGroup : shownOfEachKind;
+  const added = paletteGroups.useResults({ text, only, limit });
   const recent = useRead('recent.list', undefined).data ?? [];
 
-  const groups: Record<string, readonly Choice[]> = {
-    [t('palette.commands')]: commands.map(({ id, title, shortcut }) => ({
-      id,
-      text: title,
-      detail: <Shortcut keys={shortcut} />,
-      run: () => runCommand(id),
-    })),
-    ...Object.fromEntries(added.map(({ heading, choices }) => [heading, choices])),
-    [t('recent')]: recent
-      .filter(({ root, exists }) => exists && root !== repository?.root)
-      .map(({ root, name }) => ({
-        id: root,
-        text: name,
-        detail: <span className="push dim small ellipsis">{root}</span>,
-        run: () => openRepository(root),
+  const groups: ChoiceGroup[] = [
+    {
+      heading: t('palette.commands'),
+      choices: (only && only !== 'commands' ? [] : commands).map(({ id, title, shortcut }) => ({
+        id,
+        text: title,
+        detail: <Shortcut keys={shortcut} />,
+        run: () => runCommand(id),
       })),
-  };
+    },
+    ...added,
+    {
+      heading: t('recent'),
+      choices: recent
+        .filter(({ root, exists }) => !only && exists && root !== repository?.root)
+        .map(({ root, name }) => ({
+          id: root,
+          text: name,
+          detail: <span className="push dim small ellipsis">{root}</span>,
+          run: () => openRepository(root),
+        })),
+    },
+  ];
 
-  const found = Object.entries(groups).map(([heading, choices]) => [
+  const found = groups.map(({ heading, choices, isMatched }) => [
     heading,
-    matchingChoices(choices, search),
+    (isMatched ? choices : matchingChoices(choices, text)).slice(0, limit),
   ]);
   return (
     <Picker
@@ -48,6 +66,8 @@ export function Palette({ onClose }: { onClose(): void }) {
       search={search}
       onSearch={setSearch}
       groups={Object.fromEntries(found)}
+      notes={groups.flatMap(({ note }) => note ?? [])}
+      hint={repository ? t('palette.hint') : undefined}
       onClose={onClose}
     />
   );

@@ -2,6 +2,7 @@ import { useRef } from 'react';
 import { useTranslation } from 'react-i18next';
 import { AfterFirstPaint, useIsPainted } from '../app/first-paint';
 import { useCover, useWorkspace } from '../app/navigation';
+import { PausedContext } from '../app/pane-context';
 import { sidebarOpen } from '../app/sidebar';
 import { optionsOfView, sidebar, workspaces } from '../app/slots';
 import { Boundary } from '../ui/Boundary';
@@ -54,13 +55,14 @@ export function Panes() {
           const isShown = item.id === current && !coversAll;
           return (
             (isShown || isPainted) && (
-              <WorkspacePanes
-                key={key}
-                workspace={item}
-                isShown={isShown}
-                cover={isShown ? cover : undefined}
-                assistantWidth={assistantWidth}
-              />
+              <PausedContext key={key} value={!isShown && item.pausesWhenHidden === true}>
+                <WorkspacePanes
+                  workspace={item}
+                  isShown={isShown}
+                  cover={isShown ? cover : undefined}
+                  assistantWidth={assistantWidth}
+                />
+              </PausedContext>
             )
           );
         })}

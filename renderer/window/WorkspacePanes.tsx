@@ -76,7 +76,7 @@ export function WorkspacePanes({ workspace, isShown, cover, assistantWidth }: Wo
     run() {
       contexts.lists.at(-1)?.reveal();
       const list = [...(element.current?.querySelectorAll<HTMLElement>('.sized-pane') ?? [])].at(-1);
-      (list?.querySelector<HTMLElement>('[role=listbox], [role=tree]') ?? list)?.focus();
+      (list?.querySelector<HTMLElement>(':is([role=listbox], [role=tree]):not([inert] *)') ?? list)?.focus();
       return focusCommand && runCommand(focusCommand);
     },
   });

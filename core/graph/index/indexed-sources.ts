@@ -67,6 +67,11 @@ export function sourcesOf(indexed: IndexedFiles, read: (key: string) => ParsedFi
   const has = (path: string) => !!fileTypeOf(path) && files.hashOf(path) !== undefined;
   const open = (path: string, hash: string) =>
     sourceFile(path, hash, (key) => (unreadable.has(path) ? undefined : read(key)));
+  function namesOf(chunk: Chunk, index: ChunkIndex): string[] {
+    const names = namesByPosition.get(index) ?? chunk.files().map((file) => namesIn(open(...file)));
+    namesByPosition.set(index, names);
+    return names;
+  }
   return {
     totals: totalsOf([...indexes.values()]),
     stubs,
@@ -84,10 +89,14 @@ export function sourcesOf(indexed: IndexedFiles, read: (key: string) => ParsedFi
       return hash ? open(path, hash) : undefined;
     },
     *pathsWithNamePart(text) {
+      for (const [chunk, index] of indexes)
+        for (const [position, own] of namesOf(chunk, index).entries())
+          if (own.includes(text)) yield chunk.pathAt(position);
+    },
+    *declaredNames() {
       for (const [chunk, index] of indexes) {
-        const names = namesByPosition.get(index) ?? chunk.files().map((file) => namesIn(open(...file)));
-        namesByPosition.set(index, names);
-        for (const [position, own] of names.entries()) if (own.includes(text)) yield chunk.pathAt(position);
+        const names = namesOf(chunk, index);
+        for (const [position, [path]] of chunk.files().entries()) yield [path, names[position] ?? ''];
       }
     },
     candidatesFor: termFinder(indexes),

@@ -12,7 +12,7 @@ import { isCallable, isType, withMembers } from './symbols';
 import { findTests } from './tested';
 
 /** Finds the tests of a symbol and its overloads. */
-async function testsOf(graph: Graph, symbols: readonly GraphSymbol[], context: SourcedContext) {
+export async function testsOf(graph: Graph, symbols: readonly GraphSymbol[], context: SourcedContext) {
   const found = symbols.map((symbol) => findTests(graph, symbol));
   const tests = uniqueBy(
     found.flatMap((one) => one.tests),

@@ -165,6 +165,7 @@ export function resolveGraph(sources: Sources, withheld = 0): Graph {
     symbolsIn,
     symbolsNamed: (name) => catalog.symbolsNamed(name),
     symbolsInFilesMatching: (text) => [...sources.pathsWithNamePart(text)].flatMap(symbolsIn),
+    declaredNames: () => sources.declaredNames(),
     symbols: () => (symbols ??= [...sources.paths()].flatMap(symbolsIn)),
     symbol,
     symbolAround: (path, line) =>

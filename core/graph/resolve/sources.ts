@@ -63,6 +63,8 @@ export interface Sources {
   open(path: string): SourceFile | undefined;
   /** Returns the files that declare or extend a name containing this lower-case text. */
   pathsWithNamePart(text: string): Iterable<string>;
+  /** Returns each file with the names that it declares or extends, in lower case and joined by dots. */
+  declaredNames(): Iterable<[path: string, names: string]>;
   /** Returns every file that has all these terms, and occasionally one that does not. */
   candidatesFor(terms: IndexTerms): Iterable<string>;
 }

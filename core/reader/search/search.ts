@@ -1,5 +1,6 @@
 import type { Repository } from '../../git/repository';
-import type { SearchMatch, SearchResult } from '../../schemas/reading';
+import type { PlacedMatch, TextSearchResult } from '../../schemas/explore';
+import type { SearchResult } from '../../schemas/reading';
 import { cutAt, withoutLineEnd } from '../../schemas/text';
 import { pathMatcher } from '../../settings/path-patterns';
 import { decodeAs } from '../decode';
@@ -27,6 +28,7 @@ interface Searchable {
   utf8: Buffer;
 }
 
+export const searchBudgetMs = 25_000;
 const pageSize = 100;
 const snippetLength = 300;
 const shownUnsearched = 20;
@@ -75,23 +77,25 @@ async function prepareBatch(policy: Policy, search: Search, candidates: readonly
   return { files, unsearched };
 }
 
-function snippetOf(line: string, column: number): string {
+/** Cuts a long line down to the part around a column, and says where in that part the column is. */
+function snippetOf(line: string, column: number): { snippet: string; start: number } {
   const text = withoutLineEnd(line);
-  if (text.length <= snippetLength) return text;
+  if (text.length <= snippetLength) return { snippet: text, start: column };
   const start = cutAt(text, Math.max(0, column - snippetLength / 3)).length;
   const part = cutAt(text.slice(start), snippetLength);
-  return `${start > 0 ? '…' : ''}${part}${start + part.length < text.length ? '…' : ''}`;
+  const [lead, tail] = [start > 0 ? '…' : '', start + part.length < text.length ? '…' : ''];
+  return { snippet: lead + part + tail, start: lead.length + column - start };
 }
 
 function matchesIn(repository: Repository, { open, utf8 }: Searchable, offsets: readonly number[]) {
   const file = open();
   const { path, sha256, lines, unsure } = file;
   let [line, lineStart] = [1, 0];
-  return offsets.map((offset): SearchMatch => {
+  return offsets.map((offset): PlacedMatch => {
     for (; utf8.indexOf(0x0a, lineStart) < offset; line++) lineStart = utf8.indexOf(0x0a, lineStart) + 1;
     const snippet = snippetOf(lines[line - 1] ?? '', utf8.toString('utf8', lineStart, offset).length);
     const citation = citeText(repository, file, line, line);
-    return { path, line, snippet, sha256, citation, ...(unsure && { encodingUnsure: true }) };
+    return { path, line, ...snippet, sha256, citation, ...(unsure && { encodingUnsure: true }) };
   });
 }
 
@@ -111,7 +115,7 @@ export async function searchFiles(
   policy: Policy,
   search: Search,
   budget: AbortSignal,
-): Promise<SearchResult> {
+): Promise<TextSearchResult> {
   const { repository } = policy;
   const { directory, include, rev, skip } = search;
   const signal = policy.signal ? AbortSignal.any([policy.signal, budget]) : budget;
@@ -119,7 +123,7 @@ export async function searchFiles(
   const isWanted = (path: string) => isIncluded(path) && !policy.withholds(path);
   const scope = { repository, directory, isWanted, signal };
   const pageEnd = skip + pageSize;
-  const result: SearchResult = { matches: [], nextSkip: null, scanLimited: false, unsearched: [] };
+  const result: TextSearchResult = { matches: [], nextSkip: null, scanLimited: false, unsearched: [] };
   let seen = 0;
   try {
     for await (const batch of rev

@@ -1,6 +1,10 @@
 import { msg } from '../../../schemas/message';
 import type { Scene, SceneEdge, SceneNode, SceneRow } from '../../../schemas/scene';
 import type { Graph, GraphSymbol, Role, Use } from '../../graph';
+import type { QueryContext } from '../../query';
+import { unresolvedUsesOf } from '../calls';
+import type { SourcedGraph } from '../cite';
+import { noteUnread } from '../gaps';
 import { rankOfRole, roleOfSymbol, roleOfUse } from '../roles';
 import { isDeclaredIn } from '../symbols';
 import { distinct, edgeOf, enclosingNode, type GraphAtRev, rowOf, symbolNode } from './nodes';
@@ -102,4 +106,13 @@ export function flowScene(version: GraphAtRev, start: GraphSymbol): Scene {
   const rows = [rowOf(version, 'definition', focus, start), ...rowsUnder(start, 1)];
   const notes = reached.size > maxSteps ? [msg`Only the first ${maxSteps} steps are followed.`] : [];
   return { ...trimScene(nodes, edges, rows), notes };
+}
+
+/** Says what a list of a symbol's uses may lack. */
+export async function noteMissingUses(context: QueryContext, side: SourcedGraph, symbol: GraphSymbol) {
+  const { length } = unresolvedUsesOf(side.graph, [symbol]);
+  return [
+    ...(length > 0 ? [msg`Uses of the name ${symbol.name} that could not be resolved: ${length}`] : []),
+    ...(await noteUnread(context, side, [symbol.name])),
+  ];
 }

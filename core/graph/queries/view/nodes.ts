@@ -7,6 +7,7 @@ import {
   symbolKeyOf,
 } from '../../../schemas/scene';
 import type { Graph, GraphSymbol, Use } from '../../graph';
+import type { GraphSource } from '../../query';
 import { uniqueBy } from '../results';
 import { roleField, roleOf, roleOfSymbol } from '../roles';
 
@@ -14,6 +15,10 @@ import { roleField, roleOf, roleOfSymbol } from '../roles';
 export interface GraphAtRev {
   graph: Graph;
   rev: string | undefined;
+}
+
+export function sourceAt(rev: string | undefined, staged = false): GraphSource {
+  return rev ? { commit: rev } : staged ? 'index' : 'working';
 }
 
 export function findByKey(graph: Graph, { path, name, line }: SymbolKey): GraphSymbol | undefined {

@@ -1,34 +1,28 @@
 import { findCommit } from '../../../git/commands/rev-parse';
 import type { Comparison } from '../../../schemas/git';
-import { msg } from '../../../schemas/message';
 import {
-  type Definition,
   type EntryPoint,
   type Scene,
   type SourceLine,
   symbolKeyOf,
   type Topic,
-  type WordPosition,
 } from '../../../schemas/scene';
 import type { Graph, GraphRoute } from '../../graph';
-import type { GraphSource, QueryContext } from '../../query';
+import type { QueryContext } from '../../query';
 import { planReading } from '../../reading/plan';
 import { reviewChanges } from '../../review/review';
-import { unresolvedUsesOf } from '../calls';
 import { noteUnread } from '../gaps';
 import { rankOfRole, roleField, roleOfSymbol } from '../roles';
 import { roleOfRoute } from '../routes';
 import { blastScene } from './blast';
-import { flowScene, symbolScene } from './calls';
+import { flowScene, noteMissingUses, symbolScene } from './calls';
+import { definition } from './definition';
 import { cycleScene, fileScene, folderScene } from './map';
-import { findByKey } from './nodes';
+import { matchSymbols, readNames } from './match-symbols';
+import { findByKey, sourceAt } from './nodes';
+import { fileOutline, symbolRelations, symbolSummary } from './source';
 import { mapToWorkingTree } from './staged-lines';
 import { trimScene } from './trim';
-
-const maxSameNamed = 200;
-
-const sourceAt = (rev: string | undefined, staged = false): GraphSource =>
-  rev ? { commit: rev } : staged ? 'index' : 'working';
 
 async function whatChanged(context: QueryContext, comparison: Comparison) {
   const review = await reviewChanges(context, { comparison, omitsNested: true });
@@ -62,45 +56,28 @@ async function blast(context: QueryContext, comparison: Comparison): Promise<Sce
   };
 }
 
+/** Makes every node and row of a commit's drawing lead to the same commit. */
+function atCommit(drawn: Scene, rev: string | undefined): Scene {
+  if (!rev) return drawn;
+  return {
+    ...drawn,
+    nodes: drawn.nodes.map((node) => ({ ...node, topic: { ...node.topic, rev } })),
+    rows: drawn.rows.map((row) => ({ ...row, topic: { ...row.topic, rev }, source: { ...row.source, rev } })),
+  };
+}
+
 async function scene(context: QueryContext, topic: Topic): Promise<Scene> {
   if (topic.kind === 'blast') return blast(context, topic.comparison);
-  const rev = 'rev' in topic ? topic.rev : undefined;
+  const { rev } = topic;
   const graph = await context.graph(sourceAt(rev));
-  if (topic.kind === 'folder') return folderScene(graph, topic.path);
-  if (topic.kind === 'file') return fileScene(graph, topic.path);
-  if (topic.kind === 'cycle') return cycleScene(graph, topic.paths);
+  if (topic.kind === 'folder') return atCommit(folderScene(graph, topic.path), rev);
+  if (topic.kind === 'file') return atCommit(fileScene(graph, topic.path), rev);
+  if (topic.kind === 'cycle') return atCommit(cycleScene(graph, topic.paths), rev);
   const symbol = findByKey(graph, topic.symbol);
   if (!symbol) return trimScene([], [], []);
-  if (topic.kind === 'flow') return flowScene({ graph, rev }, symbol);
-  const { length } = unresolvedUsesOf(graph, [symbol]);
-  const notes = [
-    ...(length > 0 ? [msg`Uses of the name ${symbol.name} that could not be resolved: ${length}`] : []),
-    ...(await noteUnread(context, { graph, source: sourceAt(rev) }, [symbol.name])),
-  ];
-  return { ...symbolScene({ graph, rev }, symbol), notes };
-}
-
-function symbolsAtPosition(graph: Graph, { path, line, column, word }: WordPosition) {
-  const isHere = (use: { line: number; column: number }) => use.line === line && use.column === column;
-  const meant = graph.symbolsAt(path, line, column);
-  // Constructing an object refers to both the class and its constructor, and the class is shown.
-  const named = meant.length > 1 ? meant.filter(({ kind }) => kind !== 'constructor') : meant;
-  if (named.length > 0) {
-    const isCertain = !graph.usesIn(path).some((use) => isHere(use) && use.confidence === 'possible');
-    return { symbols: named, isCertain };
-  }
-  const isOpen = !graph.file(path) || graph.unresolvedIn(path).some(isHere);
-  return { symbols: (isOpen ? graph.symbolsNamed(word) : []).slice(0, maxSameNamed), isCertain: false };
-}
-
-async function definition(context: QueryContext, position: WordPosition): Promise<Definition> {
-  const { symbols, isCertain } = symbolsAtPosition(
-    await context.graph(sourceAt(position.rev, position.staged)),
-    position,
-  );
-  const keys = symbols.map(symbolKeyOf);
-  if (position.staged) await mapToWorkingTree(context, keys);
-  return { symbols: keys, isCertain };
+  if (topic.kind === 'flow') return atCommit(flowScene({ graph, rev }, symbol), rev);
+  const notes = await noteMissingUses(context, { graph, source: sourceAt(rev) }, symbol);
+  return { ...atCommit(symbolScene({ graph, rev }, symbol), rev), notes };
 }
 
 function routeEntry(graph: Graph, route: GraphRoute): EntryPoint {
@@ -130,9 +107,16 @@ async function entries(context: QueryContext): Promise<EntryPoint[]> {
   );
 }
 
-async function sourceFiles(context: QueryContext): Promise<string[]> {
-  return (await context.graph()).paths();
-}
-
 /** The queries that only the window uses. */
-export const viewQueries = { whatChanged, planReading, scene, definition, entries, sourceFiles };
+export const viewQueries = {
+  whatChanged,
+  planReading,
+  scene,
+  definition,
+  entries,
+  fileOutline,
+  symbolSummary,
+  symbolRelations,
+  readNames,
+  matchSymbols,
+};

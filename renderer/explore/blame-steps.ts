@@ -9,7 +9,7 @@ export function rangeAt({ ranges }: Blame, line: number): BlameRange | undefined
 
 /** Records the line in the current view, so that Back returns to it. */
 function leaveFrom(view: ViewOf<'file'>, line: number): void {
-  show({ ...view, line }, { replace: true });
+  show({ ...view, line, endLine: undefined }, { replace: true });
 }
 
 export function showChange(view: ViewOf<'file'>, { commit, path }: BlameRange, line: number): void {

@@ -7,21 +7,28 @@ import { NavigableSource } from '../editor/NavigableSource';
 import { Failure } from '../ui/States';
 import { BlameBar } from './BlameBar';
 import { BlameGutter } from './BlameGutter';
+import { HoverCard } from './HoverCard';
+import { useKeepPlace } from './keep-place';
+import { Outline } from './Outline';
+import { readAt } from './state';
 
 const options = { lineNumbersMinChars: 3, stickyScroll: { enabled: false } };
 
-/** A file's text, with its blame beside it if the view asks for that. */
-export function FileText({ view, text }: { view: ViewOf<'file'>; text: string }) {
+interface FileTextProps {
+  view: ViewOf<'file'>;
+  text: string;
+  showsOutline: boolean;
+}
+
+/** A file's text, with its blame on one side and its outline on the other, if they are asked for. */
+export function FileText({ view, text, showsOutline }: FileTextProps) {
   const { t } = useTranslation('history');
-  const { path, rev, line, blame: wantsBlame = false } = view;
+  const { path, rev, line, endLine, blame: wantsBlame = false } = view;
   const [editor, setEditor] = useState<CodeEditor>();
   const [cursorLine, setCursorLine] = useState(line ?? 1);
-  const query = useRead(
-    'history.blame',
-    { path, rev },
-    { enabled: wantsBlame, ...(rev ? { dependsOn: [] } : {}) },
-  );
+  const query = useRead('history.blame', { path, rev }, { enabled: wantsBlame, ...readAt(rev) });
   const blame = wantsBlame && query.isSuccess ? query.data : undefined;
+  useKeepPlace(editor, view);
 
   function follow(mounted: CodeEditor) {
     setEditor(mounted);
@@ -44,10 +51,12 @@ export function FileText({ view, text }: { view: ViewOf<'file'>; text: string })
           rev={rev}
           path={path}
           text={text}
-          marked={line ? { startLine: line, endLine: line } : undefined}
+          marked={line ? { startLine: line, endLine: endLine ?? line } : undefined}
           options={options}
           onMount={follow}
         />
+        {showsOutline && <Outline view={view} cursorLine={cursorLine} />}
+        {editor && <HoverCard editor={editor} path={path} rev={rev} />}
       </div>
       {blame && <BlameBar view={view} blame={blame} line={cursorLine} />}
       {wantsBlame && query.isPending && (

@@ -1,0 +1,85 @@
+import { bestIndexes, nameScorer } from '../../../schemas/name-match';
+import { type SymbolKey, symbolKeyOf } from '../../../schemas/scene';
+import type { Graph } from '../../graph';
+import type { QueryContext } from '../../query';
+import { perGraph } from '../per-graph';
+import { roleByName, roleOfSymbol } from '../roles';
+import { isCallable, isType } from '../symbols';
+import { sourceAt } from './nodes';
+
+/** Both are less than the step between two kinds of match, so they only order matches of one kind. */
+const penalties = { notProduct: 500, minor: 250 };
+
+/** Every declared name in lower case, and for each the file that declares it. */
+const namesOf = perGraph((graph) => {
+  const names: string[] = [];
+  const files: { path: string; place: string; penalty: number }[] = [];
+  for (const [path, joined] of graph.declaredNames()) {
+    const file = { path, place: joined, penalty: roleByName(path) === 'product' ? 0 : penalties.notProduct };
+    for (const name of joined ? joined.split('.') : []) {
+      names.push(name);
+      files.push(file);
+    }
+  }
+  return { names, files };
+});
+
+/**
+ * The graph whose names were read last. Bringing a graph up to date checks every file on disk, which is too slow
+ * for a keystroke, so it is done when the palette opens.
+ */
+let lastRead: { root: string; rev: string | undefined; graph: Graph } | undefined;
+
+async function readGraph(context: QueryContext, rev: string | undefined): Promise<Graph> {
+  const graph = await context.graph(sourceAt(rev));
+  namesOf(graph);
+  lastRead = { root: context.repository.root, rev, graph };
+  return graph;
+}
+
+export async function readNames(context: QueryContext, { rev }: { rev?: string }): Promise<number> {
+  return (await readGraph(context, rev)).totals.symbols;
+}
+
+function match(graph: Graph, text: string, limit: number): SymbolKey[] {
+  const words = text.split(/[\s.:#>\\()-]+/).filter(Boolean);
+  if (words.length === 0) return [];
+  const [scoreName, scoreWhole] = [nameScorer(words.slice(-1)), nameScorer(words)];
+  const qualifiers = words.slice(0, -1).map((word) => word.toLowerCase());
+  const { names, files } = namesOf(graph);
+  // Only the files with the best names are opened. A type that is named must be declared or extended in them.
+  const shortlist = bestIndexes(names.length, 2 * limit, (index) => {
+    const file = files[index];
+    if (!file) return Infinity;
+    for (const word of qualifiers) if (!file.place.includes(word)) return Infinity;
+    return scoreName(names[index] ?? '', '') + file.penalty;
+  });
+  const paths = new Set(shortlist.flatMap((index) => files[index]?.path ?? []));
+  const symbols = [...paths].flatMap((path) => graph.symbolsIn(path));
+  const best = bestIndexes(symbols.length, limit, (index) => {
+    const symbol = symbols[index];
+    const name = symbol?.name.toLowerCase() ?? '';
+    if (!symbol || scoreName(name, '') === Infinity) return Infinity;
+    return (
+      scoreWhole(name, symbol.container?.toLowerCase() ?? '') +
+      (roleOfSymbol(graph, symbol) === 'product' ? 0 : penalties.notProduct) +
+      (isCallable(symbol) || isType(symbol) ? 0 : penalties.minor)
+    );
+  });
+  return best.flatMap((index) => symbols[index] ?? []).map(symbolKeyOf);
+}
+
+/** Finds the symbols that best match a few letters, such as `sess.tok` for `Session.token`. */
+export async function matchSymbols(
+  context: QueryContext,
+  { rev, text, limit }: { rev?: string; text: string; limit: number },
+): Promise<SymbolKey[]> {
+  const known = lastRead?.root === context.repository.root && lastRead.rev === rev ? lastRead : undefined;
+  try {
+    return match(known?.graph ?? (await readGraph(context, rev)), text, limit);
+  } catch (error) {
+    // The store may have dropped the files of an old graph. The query is then run again, on a new one.
+    lastRead = undefined;
+    throw error;
+  }
+}

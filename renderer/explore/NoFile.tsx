@@ -1,0 +1,15 @@
+import { useTranslation } from 'react-i18next';
+import type { ViewOf } from '../app/navigation';
+import { Empty } from '../ui/States';
+import { CommitLine } from './CommitLine';
+
+/** What Explore shows while no file is open. */
+export function NoFile({ view: { rev } }: { view: ViewOf<'tree' | 'overview'> }) {
+  const { t } = useTranslation('explore');
+  return (
+    <Empty title={t(rev ? 'start.commit' : 'start.working')}>
+      {rev && <CommitLine id={rev} />}
+      {t('start.hint')}
+    </Empty>
+  );
+}

@@ -1,0 +1,27 @@
+import { useEffect, useRef } from 'react';
+import type { View, ViewOf } from '../app/navigation';
+import type { CodeEditor } from '../editor/monaco';
+import { wantsFocus } from './state';
+
+/** Where the cursor and the scroll bar were when each view was left. */
+const places = new WeakMap<View, ReturnType<CodeEditor['saveViewState']>>();
+
+/** Goes to a view's line when it is first shown, and to where the reader had got to when Back returns to it. */
+export function useKeepPlace(editor: CodeEditor | undefined, view: ViewOf<'file'>): void {
+  const before = useRef<ViewOf<'file'>>(undefined);
+  useEffect(() => {
+    if (!editor) return;
+    const { line, blame = false } = view;
+    const saved = places.get(view);
+    // The same line is marked already, but the reader may have scrolled away from it.
+    const isAskedAgain = before.current?.line === line && (before.current?.blame ?? false) === blame;
+    before.current = view;
+    if (saved) editor.restoreViewState(saved);
+    else if (line && isAskedAgain) {
+      editor.setPosition({ lineNumber: line, column: 1 });
+      editor.revealLineInCenterIfOutsideViewport(line);
+    }
+    if (wantsFocus.delete(view) && !document.activeElement?.matches('input')) editor.focus();
+    return () => void places.set(view, editor.saveViewState());
+  }, [editor, view]);
+}
