@@ -14,6 +14,8 @@ export interface ChoiceGroup {
   isMatched?: boolean;
   /** Says that they are still being read, or why they could not be. */
   note?: string | undefined;
+  /** Those for the last key are expected at any moment. */
+  isBusy?: boolean;
 }
 
 /** What has been typed into the palette. */

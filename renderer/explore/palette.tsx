@@ -69,6 +69,7 @@ function useSymbolChoices(
   return {
     heading: t('palette.symbols'),
     isMatched: true,
+    isBusy: isAsked && symbols.isFetching,
     note: isAsked ? noteOn(symbols, t('palette.readingSymbols')) : undefined,
     choices: found.map(({ name, path, line }, index) => ({
       id: `symbol ${path}:${line} ${name} ${found.findIndex((one) => one.name === name) - index}`,

@@ -25,6 +25,7 @@ interface PickerProps {
   groups: Record<string, readonly Choice[]>;
   /** What the list lacks so far, and why. */
   notes?: readonly string[];
+  isBusy?: boolean;
   /** A line below the list. */
   hint?: string;
   onClose(): void;
@@ -38,6 +39,7 @@ export function Picker({
   onSearch,
   groups,
   notes = [],
+  isBusy,
   hint,
   onClose,
 }: PickerProps) {
@@ -46,7 +48,7 @@ export function Picker({
     <Dialog title={title} wide={hint !== undefined} onClose={onClose}>
       <Command className="picker stack" label={placeholder} shouldFilter={false} vimBindings={false} loop>
         <Command.Input className="input" placeholder={placeholder} value={search} onValueChange={onSearch} />
-        <Command.List label={title}>
+        <Command.List label={title} aria-busy={isBusy}>
           <Command.Empty className="state">
             {notes.length > 0 ? t('nothingYet') : t('nothingMatches')}
           </Command.Empty>

@@ -67,6 +67,7 @@ export function Palette({ onClose }: { onClose(): void }) {
       onSearch={setSearch}
       groups={Object.fromEntries(found)}
       notes={groups.flatMap(({ note }) => note ?? [])}
+      isBusy={groups.some(({ isBusy }) => isBusy)}
       hint={repository ? t('palette.hint') : undefined}
       onClose={onClose}
     />

@@ -24,6 +24,7 @@ import { browsing, saving } from './speed/browsing';
 import { whileIndexing } from './speed/indexing';
 import { launching } from './speed/launch';
 import { onEachSize } from './speed/on-each-size';
+import { findingAnything } from './speed/palette';
 import { reviewing } from './speed/reviewing';
 import { callingTools } from './speed/tools';
 import { tokensOfJobs } from './tokens';
@@ -39,6 +40,7 @@ const benchmarks: Record<string, Benchmark> = {
   'find-code': publicQueries,
   'find-questions': newcomerQuestions,
   'find-speed': onEachSize(warmQuestions),
+  palette: findingAnything,
   graph: compareGraphWithPeer,
   callers: judgeCallers,
   parsing: parsingOfLanguages,

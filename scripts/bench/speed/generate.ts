@@ -11,6 +11,9 @@ export const sizes = {
   large: { files: 100_000, commits: 200_000 },
 };
 
+/** `wide` has as many files as `large`, and takes a fraction of the time to make. */
+const shapes = { ...sizes, wide: { files: 100_000, commits: 2000 } };
+
 /** Raise it when what is generated changes. */
 const version = 1;
 const filesPerFolder = 25;
@@ -86,7 +89,7 @@ function* history(files: number, commits: number): Generator<string> {
 /** A repository of that size. Making the large one takes minutes, so it is kept in the user's cache. */
 export async function generateRepository(
   sandbox: Sandbox,
-  size: keyof typeof sizes,
+  size: keyof typeof shapes,
 ): Promise<TestRepository> {
   const root = join(cacheFolder, `bench-${version}-${size}`);
   if (!existsSync(root)) {
@@ -99,7 +102,7 @@ export async function generateRepository(
       cwd: draft.root,
       stdio: ['pipe', 'inherit', 'inherit'],
     });
-    const { files, commits } = sizes[size];
+    const { files, commits } = shapes[size];
     await Promise.all([pipeline(history(files, commits), importer.stdin), once(importer, 'exit')]);
     draft.git('pack-refs', '--all');
     draft.git('checkout', '--quiet', '--force', 'main');

@@ -1,6 +1,6 @@
 // What Explore shows beside a file's text, and over a name in it.
-import type { FileOutline, RelatedPlace, SymbolRelations, SymbolSummary } from '../../../schemas/explore';
-import { fullName, type ReachingTest } from '../../../schemas/graph';
+import type { FileOutline, SymbolRelations, SymbolSummary } from '../../../schemas/explore';
+import { fullName } from '../../../schemas/graph';
 import { baseName } from '../../../schemas/paths';
 import { type SymbolKey, symbolKeyOf, type WordPosition } from '../../../schemas/scene';
 import type { GraphSymbol } from '../../graph';
@@ -8,7 +8,6 @@ import type { QueryContext } from '../../query';
 import { productFirst } from '../calls';
 import { readFileLines, type SourcedGraph } from '../cite';
 import { testsOf } from '../impact';
-import { notesOf } from '../per-graph';
 import { uniqueBy } from '../results';
 import { roleField, roleOfSymbol, roleOfUse } from '../roles';
 import { outsideUsesOf } from '../symbols';
@@ -16,9 +15,6 @@ import { noteMissingUses } from './calls';
 import { symbolsAtPosition } from './definition';
 import { docOf } from './doc-comment';
 import { findByKey, sourceAt } from './nodes';
-
-/** Each test's file is read for its title, so the titles of only this many files are looked up. */
-const mostTestFilesRead = 50;
 
 async function sideAt(context: QueryContext, rev: string | undefined): Promise<SourcedGraph> {
   const source = sourceAt(rev);
@@ -69,23 +65,6 @@ export async function symbolSummary(
   };
 }
 
-/** Names each test. One that is a call, such as `it('renews a token', …)`, is named by its first string. */
-async function nameTests(context: QueryContext, side: SourcedGraph, tests: readonly ReachingTest[]) {
-  const unnamed = new Set(tests.flatMap(({ name, path }) => (name ? [] : path)));
-  const texts = await readFileLines(context, side, unnamed.values().take(mostTestFilesRead));
-  function titleOf({ path, line }: ReachingTest): string | undefined {
-    const { cases } = notesOf(side.graph).of(path);
-    const [start] = cases?.findLast(([first, last]) => first <= line && line <= last) ?? [];
-    const head = start ? texts.get(path)?.slice(start - 1, start + 1) : undefined;
-    return /(['"`])((?:\\.|(?!\1)[^\\\n])+)\1/.exec(head?.join('') ?? '')?.[2]?.replace(/\\(['"`])/g, '$1');
-  }
-  return tests.map((test): RelatedPlace => {
-    const { name, path, line, distance, confidence } = test;
-    const label = name ?? titleOf(test) ?? baseName(path);
-    return { label, path, line, distance, isPossible: confidence === 'possible' };
-  });
-}
-
 export async function symbolRelations(
   context: QueryContext,
   { rev, symbol: key }: { rev?: string; symbol: SymbolKey },
@@ -115,7 +94,13 @@ export async function symbolRelations(
       isPossible: false,
       ...roleField(roleOfSymbol(graph, sub)),
     })),
-    tests: await nameTests(context, side, tests),
+    tests: tests.map(({ name, path, line, distance, confidence }) => ({
+      label: name ?? `${baseName(path)}:${line}`,
+      path,
+      line,
+      distance,
+      isPossible: confidence === 'possible',
+    })),
     ...verdict,
   };
 }

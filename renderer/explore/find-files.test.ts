@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest';
+import { fileFinder } from './find-files';
+
+const find = fileFinder({
+  paths: [
+    'docs/session/intro.md',
+    'lib/old/auth/session.ts',
+    'src/auth/session.ts',
+    'src/auth/sessions.ts',
+    'src/use-session.ts',
+    'src/SendAsSoonAsItsOn.ts',
+    'src/cafe\u0301 (1).md',
+    'vendor/session',
+  ],
+  special: [{ path: 'vendor/session', type: 'submodule', id: '' }],
+});
+const paths = (typed: string, limit = 9) => find(typed, limit).map(({ path }) => path);
+
+test('a whole name comes before its start, its middle, a folder and scattered letters', () => {
+  expect(paths('Session')).toEqual([
+    'src/auth/session.ts',
+    'lib/old/auth/session.ts',
+    'src/auth/sessions.ts',
+    'src/use-session.ts',
+    'docs/session/intro.md',
+    'src/SendAsSoonAsItsOn.ts',
+  ]);
+  expect(paths('Session', 2)).toEqual(paths('Session').slice(0, 2));
+});
+
+test('folders narrow it, a line may follow, and any character is text', () => {
+  for (const typed of ['old/sess', 'old sess', './lib/old/auth/session.ts', 'old\\auth\\session.ts:'])
+    expect(paths(typed)).toEqual(['lib/old/auth/session.ts']);
+  expect(find('use-session.ts:12:5', 9)).toEqual([{ path: 'src/use-session.ts', line: 12 }]);
+  expect(paths('café (')).toEqual(['src/cafe\u0301 (1).md']);
+  for (const typed of ['', '/', ':3', '[a-z]+', '^']) expect(paths(typed)).toEqual([]);
+});

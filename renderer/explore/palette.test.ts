@@ -1,0 +1,47 @@
+// @vitest-environment happy-dom
+import '../../testing/page/bridge';
+import '../../electron/handlers/explore';
+import '../refs/register';
+import './register';
+import { screen } from '@testing-library/react';
+import { userEvent } from '@testing-library/user-event';
+import { createElement } from 'react';
+import { expect, test } from 'vitest';
+import { sandbox } from '../../testing/isolate';
+import { draw } from '../../testing/page/draw';
+import { currentView } from '../app/navigation';
+import { Palette } from '../window/Palette';
+import { ExplorePane } from './ExplorePane';
+
+const options = () =>
+  expect.poll(() => screen.queryAllByRole('option').map(({ textContent }) => textContent), {
+    timeout: 20_000,
+  });
+
+test('the palette finds a word in every kind of thing, and a first character keeps to one kind', async () => {
+  const project = sandbox.repository();
+  const id = project.commit('Add refunds', { 'src/refund.ts': '\nexport function refundAll() {}\n' });
+  project.git('branch', 'refund-fix');
+  project.write({ 'refunds.txt': 'Not tracked.\n' });
+  await draw(project, ExplorePane, () => createElement(Palette, { onClose() {} }));
+  const field = await screen.findByRole('combobox');
+  const commit = expect.stringContaining(`Add refunds ${id.slice(0, 7)}`);
+
+  await userEvent.type(field, 'refund');
+  await options().toEqual([
+    'Switch to refund-fix ',
+    'Go to refund-fix ',
+    'refund.ts src/refund.ts',
+    'refunds.txt refunds.txt',
+    'refundAll src/refund.ts:2',
+    commit,
+  ]);
+
+  await userEvent.type(field, '#', { initialSelectionStart: 0, initialSelectionEnd: 0 });
+  await options().toEqual([commit]);
+  await userEvent.clear(field);
+  await userEvent.type(field, '@rfall');
+  await options().toEqual(['refundAll src/refund.ts:2']);
+  await userEvent.keyboard('{Enter}');
+  await expect.poll(() => currentView('explore')).toEqual({ kind: 'file', path: 'src/refund.ts', line: 2 });
+});
