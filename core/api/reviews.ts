@@ -10,7 +10,13 @@ import {
 import { type ViewedMark, viewedMarkSchema } from '../schemas/diff';
 import { objectIdSchema } from '../schemas/git';
 import { type ResolvedReview, reviewTargetSchema } from '../schemas/reading-plan';
-import { type OpenReview, type ReviewEnds, reviewEndsSchema, type SinceDiff } from '../schemas/review';
+import {
+  type ClosedReview,
+  type OpenReview,
+  type ReviewEnds,
+  reviewEndsSchema,
+  type SinceDiff,
+} from '../schemas/review';
 import { channel } from './channel';
 
 /** The `name` of a `ResolvedReview`. */
@@ -19,6 +25,8 @@ const comment = z.object({ review, id: commentIdSchema });
 
 export const reviewsChannels = {
   'reviews.list': channel('read', z.void(), ['refs', 'reviews']).returns<OpenReview[]>(),
+  /** The closed reviews that have unresolved comments. */
+  'reviews.closed': channel('read', z.void(), ['reviews']).returns<ClosedReview[]>(),
   /** Resolves a target and adds it to the list. A branch with no `base` keeps the one that was chosen before. */
   'reviews.open': channel('app', reviewTargetSchema).returns<ResolvedReview>(),
   'reviews.close': channel('app', z.object({ review })).returns(),

@@ -16,11 +16,12 @@ import {
 import { shortId } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
+import type { ClosedReview } from '../schemas/review';
 import { storedFile, unlessUnusable } from '../settings/stored-file';
 import { citeMentions } from './comment-citations';
 import { readLines } from './place-comments';
 import { markReviewed } from './reviews';
-import { listFolder, reviewFolder } from './store';
+import { listFolder, readReviews, reviewFolder } from './store';
 
 const keptNeighbours = 10;
 const deletedAreKeptMs = 30 * 24 * 60 * 60_000;
@@ -88,6 +89,18 @@ export function listComments(repository: Repository, review: string): ReviewComm
     comments: comments.sort((one, other) => one.createdAt - other.createdAt),
     unreadable: [...unreadable, ...damaged.map((name) => join(folder, name))],
   };
+}
+
+/** The closed reviews with unresolved comments, latest first. Those of a range or a deleted branch have no other way in. */
+export function listClosedWithComments(repository: Repository): ClosedReview[] {
+  return readReviews(repository)
+    .filter(({ isOpen }) => !isOpen)
+    .map((review) => ({
+      ...review,
+      openComments: listComments(repository, review.name).comments.filter((one) => !one.isResolved).length,
+    }))
+    .filter(({ openComments }) => openComments > 0)
+    .sort((one, other) => other.openedAt - one.openedAt);
 }
 
 /** Starts a comment on some lines, with nothing written yet. With `suggests`, it starts with a copy of them to edit. */

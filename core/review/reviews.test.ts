@@ -12,7 +12,14 @@ import { lastReviewed } from '../schemas/review';
 import { repositoryFolder } from '../settings/home';
 import { openRepository } from '../settings/trust';
 import { applySuggestion } from './apply-suggestion';
-import { changeComment, keepTyping, listComments, saveComment, startComment } from './comments';
+import {
+  changeComment,
+  keepTyping,
+  listClosedWithComments,
+  listComments,
+  saveComment,
+  startComment,
+} from './comments';
 import { placeComments } from './place-comments';
 import { closeReview, listReviews, markReviewed, openReview } from './reviews';
 import { reviewFolder } from './store';
@@ -103,12 +110,13 @@ test('a review follows a branch that was renamed on the server, but not into the
   expect(await listReviews(repository)).toMatchObject([{ name: 'origin/better', tip: null }]);
 });
 
-test('a closed review keeps its comments when its branch is renamed', async () => {
+test('a closed review with comments is listed, and keeps them when its branch is renamed', async () => {
   const { project, repository } = await onTopic({ a: 'a\n' }, { b: 'b\n' });
   const { to } = await openReview(repository, topic);
   const lines = { path: 'b', side: 'new', commit: to, startLine: 1, endLine: 1 } as const;
   const { id } = await startComment(repository, { review: 'topic', lines, suggests: false });
   closeReview(repository, 'topic');
+  expect(listClosedWithComments(repository)).toMatchObject([{ name: 'topic', openComments: 1 }]);
   project.git('branch', '-m', 'better');
   project.commit('More', { c: 'c\n' });
   await openReview(repository, { kind: 'branch', branch: 'better' });

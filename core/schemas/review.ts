@@ -38,6 +38,10 @@ export interface OpenReview extends StoredReview {
   hasMoved: boolean;
 }
 
+export interface ClosedReview extends StoredReview {
+  openComments: number;
+}
+
 /** The versions that were seen before the one with this tip, latest first. */
 export function versionsBefore(versions: readonly ReviewVersion[], tip: string): ReviewVersion[] {
   return versions.slice(versions.findIndex(({ to }) => to === tip) + 1);

@@ -3,6 +3,7 @@ import { applySuggestion } from '../../core/review/apply-suggestion';
 import {
   changeComment,
   keepTyping,
+  listClosedWithComments,
   listComments,
   readComment,
   saveComment,
@@ -40,6 +41,7 @@ function placesIn({ from, to }: ReviewEnds): Record<string, CommentPlace | null>
 
 export const reviewsHandlers: Handlers<typeof reviewsChannels> = {
   'reviews.list': (_, { repository }) => listReviews(repository),
+  'reviews.closed': (_, { repository }) => listClosedWithComments(repository),
   'reviews.open': announced((target, { repository, signal }) => openReview(repository, target, signal)),
   'reviews.close': announced(({ review }, { repository }) => closeReview(repository, review)),
   'reviews.markReviewed': announced(({ review, tip }, { repository }) =>

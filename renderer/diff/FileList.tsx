@@ -199,8 +199,10 @@ export function FileList({ list, entries, target, marks, onPlace, children }: Fi
           (() => {
             const index = activeIndex();
             setViewed(index, true);
-            const next = entries.findIndex(({ file }, other) => other > index && !marks.isViewed(file));
-            goTo(next, hasFocus() ? 1 : null);
+            const unread = entries.flatMap(({ file }, other) =>
+              other === index || marks.isViewed(file) ? [] : other,
+            );
+            goTo(unread.find((other) => other > index) ?? unread[0] ?? -1, hasFocus() ? 1 : null);
           })
         }
       />

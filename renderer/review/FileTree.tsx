@@ -3,6 +3,7 @@ import { useTranslation } from 'react-i18next';
 import { symbolKeyOf } from '../../core/schemas/scene';
 import { runCommand } from '../app/commands';
 import { fileMenuItems } from '../app/desktop';
+import { isComposing } from '../app/keys';
 import type { MenuItem } from '../app/menu-item';
 import { show, type ViewOf } from '../app/navigation';
 import { sourceOf } from '../diff/entry';
@@ -18,6 +19,8 @@ import { type TreeRow, treeRows } from './tree-rows';
 /** A review with more symbols than this lists a file's only when asked. */
 const mostSymbolsListed = 40;
 
+/** A closed folder or group is the only row that its files have. */
+const standsForFiles = (row: TreeRow) => row.kind === 'file' || row.isOpen === false;
 const entriesIn = (row: TreeRow) => ('entries' in row ? row.entries : [row.entry]);
 
 /** A review's files and their changed symbols, in reading order. It follows the diff as that scrolls. */
@@ -48,7 +51,7 @@ export function FileTree({ view, shown }: { view: ViewOf<'review'>; shown: Shown
     if (cursor?.path !== path) setCursor(undefined);
   }
   const holdsPath = (row: TreeRow) =>
-    (row.kind === 'file' || row.isOpen === false) && entriesIn(row).some(({ file }) => file.path === path);
+    standsForFiles(row) && entriesIn(row).some(({ file }) => file.path === path);
   const active = rows.findIndex((row) => (cursor ? row.key === cursor.key : holdsPath(row)));
 
   const isViewed = (row: TreeRow) => entriesIn(row).every(({ file }) => marks?.isViewed(file));
@@ -73,10 +76,12 @@ export function FileTree({ view, shown }: { view: ViewOf<'review'>; shown: Shown
     const row = rows[active];
     if (!row || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key === (row.isOpen ? 'ArrowLeft' : 'ArrowRight')) toggle(row);
-    else if (event.key === ' ' && 'entry' in row) {
-      const isUnread = (other: TreeRow, index: number) =>
-        index > active && other.kind === 'file' && !isViewed(other);
-      if (!isViewed(row)) pick(rows.find(isUnread), { byKeyboard: true });
+    else if (event.key === ' ') {
+      const marked = new Set(entriesIn(row));
+      const isUnread = (other: TreeRow) =>
+        standsForFiles(other) && !isViewed(other) && !entriesIn(other).some((entry) => marked.has(entry));
+      const next = rows.slice(active + 1).find(isUnread) ?? rows.find(isUnread);
+      if (!isViewed(row)) pick(next, { byKeyboard: true });
       toggleViewed(row);
     } else return;
     event.preventDefault();
@@ -105,9 +110,16 @@ export function FileTree({ view, shown }: { view: ViewOf<'review'>; shown: Shown
           spellCheck={false}
           value={filter}
           onChange={({ target }) => setFilter(target.value)}
-          onKeyDown={({ key }) => {
+          onKeyDown={({ key, nativeEvent }) => {
+            if (isComposing(nativeEvent)) return;
             if (key === 'Escape') setFilter('');
-            if (key === 'ArrowDown') list.current?.focus();
+            if (key !== 'ArrowDown' && key !== 'Enter') return;
+            list.current?.focus();
+            if (filter)
+              pick(
+                rows.find(({ kind }) => kind === 'file'),
+                { byKeyboard: true },
+              );
           }}
         />
         <span className="dim small" role="status">
@@ -135,7 +147,7 @@ export function FileTree({ view, shown }: { view: ViewOf<'review'>; shown: Shown
               row && (
                 <TreeRowContent
                   row={row}
-                  isViewed={row.kind === 'file' && isViewed(row)}
+                  isViewed={standsForFiles(row) && isViewed(row)}
                   badges={row.kind === 'file' && <CommentCount view={view} file={row.entry.file} />}
                   onToggle={() => toggle(row)}
                   onViewed={() => toggleViewed(row)}

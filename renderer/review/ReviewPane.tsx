@@ -5,6 +5,7 @@ import { leaveViews, showWorkspace, useView, type ViewOf } from '../app/navigati
 import { useRead } from '../app/queries';
 import { Button } from '../ui/Button';
 import { Loaded, Loading } from '../ui/States';
+import { ClosedReviews } from './ClosedReviews';
 import { commitsIn } from './commit-span';
 import { FileTree } from './FileTree';
 import { NotChecked } from './NotChecked';
@@ -83,6 +84,7 @@ export function ReviewPane() {
         <>
           <StartReview />
           <OpenReviews />
+          <ClosedReviews />
         </>
       )}
     </div>

@@ -66,11 +66,18 @@ export function TreeRowContent({ row, isViewed, badges, onToggle, onViewed }: Tr
       )}
     </Handle>
   );
+  const Box = isViewed ? SquareCheck : Square;
+  const mark = (
+    <Handle className={isViewed ? 'viewed-mark accent' : 'viewed-mark dim'} onClick={onViewed}>
+      <Box role="img" aria-label={t(isViewed ? 'tree.viewed' : 'tree.notViewed')} />
+    </Handle>
+  );
   if (row.kind !== 'file') {
     const name = row.kind === 'group' ? t(`group.${row.group}`) : visibleName(row.folder);
     return (
       <>
         {expander}
+        {!row.isOpen && mark}
         <span className={`${row.kind} ellipsis`} title={name}>
           <bdi>{name}</bdi>
         </span>{' '}
@@ -81,13 +88,10 @@ export function TreeRowContent({ row, isViewed, badges, onToggle, onViewed }: Tr
     );
   }
   const { file, size } = row.entry;
-  const Box = isViewed ? SquareCheck : Square;
   return (
     <>
       {expander}
-      <Handle className={isViewed ? 'viewed-mark accent' : 'viewed-mark dim'} onClick={onViewed}>
-        <Box role="img" aria-label={t(isViewed ? 'tree.viewed' : 'tree.notViewed')} />
-      </Handle>
+      {mark}
       <span className={isViewed ? 'ellipsis dim' : 'ellipsis'} title={visibleName(file.path)}>
         {visibleName(baseName(file.path))}
       </span>{' '}
