@@ -27,6 +27,8 @@ export interface OutdatedCall extends CheckedCall {
   renamed(type: string): string;
   /** Whether a type is a name for other types, so that its spelling says nothing. */
   isAlias(type: string): boolean;
+  /** Whether the first type extends or implements the second, so that it is accepted wherever that is. */
+  isSubtype(type: string, base: string): boolean;
   /** The code around the call was edited too, and may have been adapted. */
   isCallerEdited: boolean;
   isCallerAsync: boolean;
@@ -132,7 +134,7 @@ function checkWaiting({
 }
 
 function checkParameters(call: OutdatedCall): Mismatch | undefined {
-  const { name, language, syntax, signature, former, renamed, isAlias, isCallerEdited } = call;
+  const { name, language, syntax, signature, former, renamed, isAlias, isSubtype, isCallerEdited } = call;
   const [was, is] = [bind(syntax, former), bind(syntax, signature)];
   const has = ({ parameters }: Signature, wanted: Parameter) =>
     parameters.some((one) => one.name === wanted.name);
@@ -143,6 +145,7 @@ function checkParameters(call: OutdatedCall): Mismatch | undefined {
     return (
       areUnlike(renamed(old.type), now.type, language) &&
       ![old.type, now.type].some(isAlias) &&
+      !isSubtype(renamed(old.type), now.type) &&
       !isCallerEdited
     );
   });
@@ -158,6 +161,7 @@ function checkResult({
   former,
   renamed,
   isAlias,
+  isSubtype,
   isCallerEdited,
 }: OutdatedCall): Mismatch | undefined {
   const [was, is] = [former.results?.map(renamed), signature.results];
@@ -169,7 +173,8 @@ function checkResult({
       isSure: syntax.result === 'used' && /^(?:go|java|csharp)$/.test(language),
     };
   const [old, now] = [was.join(), is.join()];
-  if (!areUnlike(old, now, language) || [old, now].some(isAlias) || isCallerEdited) return undefined;
+  if (!areUnlike(old, now, language) || [old, now].some(isAlias) || isSubtype(now, old) || isCallerEdited)
+    return undefined;
   const message = msg`${name} gives ${signature.resultText} now, and these calls were written for ${former.resultText}.`;
   return { message, isSure: false };
 }

@@ -5,7 +5,7 @@ import type { Graph, GraphSymbol, Use } from '../graph';
 import type { SymbolChange } from '../identity/changes';
 import { fileTypeOf } from '../parse/file-type';
 import { uniqueBy } from '../queries/results';
-import { isCallable, isDeclaredIn } from '../queries/symbols';
+import { isCallable, isDeclaredIn, isType } from '../queries/symbols';
 import type { Origin, Side } from '../review/side';
 import { type CheckedCall, checkArguments, checkOutdatedCall, type Mismatch } from './call-rules';
 import { type CallSyntax, readCalls } from './call-syntax';
@@ -237,6 +237,11 @@ function checkSignature(
       [after, former.origin.side].some(({ graph }) =>
         graph.symbolsNamed(type).some(({ kind, parent }) => !parent && /^(?:type|variable)$/.test(kind)),
       ),
+    isSubtype(type, base) {
+      const family = new Set(after.graph.symbolsNamed(type).filter(isType));
+      for (const member of family) for (const parent of after.graph.supers(member)) family.add(parent);
+      return family.values().some(({ name }) => name === base);
+    },
     isCallerEdited: former.origin === inspection.origin && changes.some((one) => isEditedAround(one, use)),
   });
 }

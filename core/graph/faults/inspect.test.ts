@@ -162,6 +162,17 @@ test('a merge is broken only by what neither side had', async () => {
   }
 });
 
+test('a parameter may widen to a base class, but not narrow from one', async () => {
+  const code = (type: string) =>
+    `class App: ...\nclass Shop(App): ...\ndef run(app: ${type}): ...\ndef main(app):\n    run(app)\n`;
+  expect(
+    await risksOf({
+      'wider.py': [code('Shop'), 'app: Shop', 'app: App'],
+      'narrower.py': [code('App'), 'app: App', 'app: Shop'],
+    }),
+  ).toEqual([expect.stringMatching(/^narrower.py:5 medium/)]);
+});
+
 test('a result type is named as it is written', async () => {
   const project = sandbox.repository();
   const code = (type: string) => ({
