@@ -70,6 +70,11 @@ export class Pairs {
     return this.#routes.get(routeOf(old, now)) ?? 0;
   }
 
+  /** Whether two symbols are in one file, which may have been renamed. */
+  isInSameFile(old: GraphSymbol, now: GraphSymbol): boolean {
+    return old.path === now.path || this.newPaths.get(old.path) === now.path;
+  }
+
   isInPlace(old: GraphSymbol, now: GraphSymbol): boolean {
     return this.placeOfOld(old) === this.placeOfNew(now);
   }

@@ -114,8 +114,11 @@ function isReordered({ identity }: Compared, code: ChangedCode, old: GraphSymbol
 }
 
 function mayFold(compared: Compared, code: ChangedCode, old: GraphSymbol, now: GraphSymbol): boolean {
-  if (compared.identity.pairs.isInPlace(old, now)) return isReordered(compared, code, old, now);
-  if (scopeOf(old) !== scopeOf(now)) return false;
+  const { pairs } = compared.identity;
+  // The members of a type that went to another file fold one by one, if the type cannot as a whole.
+  if (pairs.isInPlace(old, now) && pairs.isInSameFile(old, now)) return isReordered(compared, code, old, now);
+  // A nested function takes names from the one around it.
+  if (scopeOf(old) !== scopeOf(now) || scopeOf(old) === 'function') return false;
   // The place of a field decides a layout, and that of a constant in Go can decide its value.
   return categoryOf(old) !== 'value' || (!old.parent && !now.parent && !old.path.endsWith('.go'));
 }

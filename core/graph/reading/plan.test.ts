@@ -227,6 +227,17 @@ test('code that keeps its tokens and changes its meaning stays open', async () =
   for (const path of Object.keys(edits)) expect(foldsOf(path), path).toEqual([]);
 });
 
+test('the methods of a class that moved fold, though Git pairs its head with what took its place', async () => {
+  const methods = (report + parse).replace(/^(?=.)/gm, '    ').replaceAll('def ', 'def _');
+  const head = 'class Shop:\n    """Sells things."""\n';
+  const review = await reviewing({ 'shop.py': head + methods, 'base.py': 'import os\n' });
+  const { texts } = await review({
+    'shop.py': 'class Stall:\n    """Sells things."""\n',
+    'base.py': `import os\n${head}${methods}`,
+  });
+  expect(texts.sort()).toEqual(['+"""Sells things."""', '+class Shop:', '+class Stall:', '-class Shop:']);
+});
+
 test('the calls of a function that was renamed and mostly rewritten stay open', async () => {
   const review = await reviewing(original);
   const rewritten = sign('signBody').replace(

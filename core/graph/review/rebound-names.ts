@@ -89,7 +89,7 @@ export function findReboundTokens(
   symbol: GraphSymbol,
 ): Token[] {
   const source = sides.after.sourceOf(symbol.path);
-  if (!source || identity.pairs.isInPlace(old, symbol) || old.path === symbol.path) return [];
+  if (!source || identity.pairs.isInSameFile(old, symbol)) return [];
   const tokens = identity.after.allTokensOf(symbol).filter(({ kind }) => kind !== 'comment');
   const names = new Set(tokens.flatMap(({ kind, text }) => (kind === 'name' ? text : [])));
   const rebound = new Set(
