@@ -10,7 +10,7 @@ import type { Shown } from './shown';
 /** Says how many of the changed lines are left to read, and switches between those and all. */
 export function LinesToRead({ view, shown }: { view: ViewOf<'review'>; shown: Shown }) {
   const { t } = useTranslation('review');
-  const { ends, entries, plan, isHeldBack } = shown;
+  const { ends, entries, plan, isHeldBack, countError } = shown;
   const [path, showsAll] = [useReader(ends, 'path'), useReader(ends, 'showsAll')];
   const total = useMemo(
     () => entries.reduce((sum, { size }) => sum + (size ? size.additions + size.deletions : 0), 0),
@@ -26,6 +26,10 @@ export function LinesToRead({ view, shown }: { view: ViewOf<'review'>; shown: Sh
     show({ ...view, path: isHeldBack ? plan.data?.files[0]?.path : path }, { replace: true });
   }
 
+  const count =
+    saved > 0
+      ? t('lines.toRead', { left: Math.max(0, total - saved), count: total })
+      : t('lines.all', { count: total });
   const action = isHeldBack
     ? saved > 0
       ? 'sortAndFold'
@@ -33,10 +37,8 @@ export function LinesToRead({ view, shown }: { view: ViewOf<'review'>; shown: Sh
     : saved > 0 && (showsAll ? 'fold' : 'showAll');
   return (
     <span className="lines-to-read line dim small">
-      <span className="ellipsis" role="status">
-        {saved > 0
-          ? t('lines.toRead', { left: Math.max(0, total - saved), count: total })
-          : t('lines.all', { count: total })}
+      <span className="ellipsis" role="status" title={countError?.message}>
+        {countError ? t('lines.failed') : count}
       </span>
       {action && (
         <Button variant="quiet" className="leading" onClick={switchFolds}>

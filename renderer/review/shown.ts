@@ -52,6 +52,8 @@ export function useShown(view: ViewOf<'review'>) {
     entries,
     marks: useReviewMarks(view),
     plan,
+    /** Why the lines could not be counted. */
+    countError: sizes.error,
     commit: only.commit,
     /** The graph answered after the person had begun to read. */
     isRefinedLate: keptFiles > 0,
