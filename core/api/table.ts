@@ -12,6 +12,7 @@ import { historyChannels } from './history';
 import { mcpChannels } from './mcp';
 import { modelsChannels } from './models';
 import { networkChannels } from './network';
+import { overviewChannels } from './overview';
 import { plansChannels } from './plans';
 import { readingChannels } from './reading';
 import { recoveryChannels } from './recovery';
@@ -40,6 +41,7 @@ export const channels = {
   ...networkChannels,
   ...graphChannels,
   ...exploreChannels,
+  ...overviewChannels,
   ...mcpChannels,
 };
 

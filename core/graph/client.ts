@@ -5,7 +5,7 @@ import type { IndexProgress } from './query';
 import { startInProcess, startInThread, type WorkerHandle } from './worker/handle';
 import type { Queries, WorkerReply, WorkerRequest } from './worker/messages';
 
-interface QueryOptions {
+export interface QueryOptions {
   /** Whether the result goes to a tool. If so, it leaves out every file that the sharing policy withholds. */
   shared?: boolean | undefined;
   signal?: AbortSignal | undefined;

@@ -106,6 +106,13 @@ export interface Import {
   readonly external: boolean;
 }
 
+/** A name that a file exports, with the symbols or the modules' files that it stands for. */
+export interface Export {
+  readonly name: string;
+  readonly symbols: readonly GraphSymbol[];
+  readonly modules: readonly string[];
+}
+
 export interface GraphRoute extends Omit<RouteFact, 'handler' | 'router' | 'suppliedBy'> {
   readonly file: string;
   readonly handler: GraphSymbol | undefined;
@@ -157,5 +164,7 @@ export interface Graph {
   /** Returns a type's direct subtypes, or the methods that override or implement a method. */
   subs(symbol: GraphSymbol): readonly GraphSymbol[];
   importsIn(path: string): readonly Import[];
+  /** Returns the names that an importer of a file sees, through its re-exports. */
+  exportsOf(path: string): readonly Export[];
   routes(): readonly GraphRoute[];
 }

@@ -218,7 +218,8 @@ export const hotspotSchema = symbolInfoSchema.extend({
   score: z.number().describe('0 to 100'),
   dependents: z.number().describe('Product symbols that use it directly'),
   dependentFiles: z.number(),
-  changes: z.number().describe('Recent commits that changed its lines'),
+  changes: z.number().describe('Commits of the period that changed its lines'),
+  lines: z.number(),
   coverage: z.number().nullable().describe('The share of its lines that ran; null with no report'),
   testDistance: z.number().nullable().describe('Steps from the nearest test; null if none was found'),
   tested: verdictSchema,
@@ -232,10 +233,18 @@ export const importCycleSchema = z.object({
 });
 export type ImportCycle = z.infer<typeof importCycleSchema>;
 
+/** The commits that were counted. It ends at the last commit, so that an old checkout is ranked as well as a new one. */
+export const periodSchema = z
+  .object({ from: z.string(), to: z.string(), commits: z.number() })
+  .nullable()
+  .describe('The days of the first and last commit that were counted; null with no history');
+export type Period = z.infer<typeof periodSchema>;
+
 /** The functions that are riskiest to change, and the import cycles. */
 export interface Radar {
   hotspots: Hotspot[];
   cycles: ImportCycle[];
+  period: Period;
   /** The paths of the coverage reports that were used. */
   reports: string[];
   /** What the ranking could not take into account. */

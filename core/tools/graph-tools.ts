@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { runQuery } from '../graph/client';
+import { readHotspots } from '../overview/hotspots';
 import { projectPath } from '../reader/paths';
 import { loadPolicy } from '../reader/policy/policy';
 import {
@@ -7,6 +8,7 @@ import {
   cypherSchema,
   hotspotSchema,
   importCycleSchema,
+  periodSchema,
   reviewResultSchema,
   routeSchema,
   unreadListSchema,
@@ -74,21 +76,21 @@ const getRoutes = defineTool({
 
 const getHotspots = defineTool({
   name: 'get_hotspots',
-  description:
-    'Lists widely used, often changed, poorly tested functions, riskiest first, and import cycles.',
+  description: 'Lists often changed, long, widely used, poorly tested functions, and import cycles.',
   effect: 'read',
   needs: 'content',
   endPage: endLists('hotspots', 'cycles'),
-  input: z.strictObject({ skip: skipArgument }),
+  input: z.strictObject({ days: z.int().min(1).optional(), skip: skipArgument }),
   output: z.object({
+    period: periodSchema,
     hotspots: z.array(hotspotSchema),
     cycles: z.array(importCycleSchema),
     reports: z.array(z.string()).describe('The coverage reports that were read'),
     notes: z.array(messageSchema).describe('What the ranking could not take into account'),
     nextSkip: nextSkipSchema,
   }),
-  run: ({ skip }, context) =>
-    runQuery(context.repository, 'radar', { skip, limit: perPage.hotspots }, toolQueryOptions(context)),
+  run: (input, context) =>
+    readHotspots(context.repository, { ...input, limit: perPage.hotspots }, toolQueryOptions(context)),
 });
 
 const queryGraph = defineTool({

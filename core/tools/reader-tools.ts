@@ -1,22 +1,20 @@
 import { z } from 'zod';
 import { runQuery } from '../graph/client';
+import { readOverview } from '../overview/overview';
 import { globFiles } from '../reader/glob';
 import { type Listed, listFiles, noSuchFolder, toDepth, withoutRefusedLinks } from '../reader/listing';
-import { readOverview } from '../reader/overview';
 import { followPath } from '../reader/policy/links';
 import { openReadable, readFilePage } from '../reader/read-file';
 import { readMany } from '../reader/read-many';
 import { searchBudgetMs, searchFiles } from '../reader/search/search';
 import { findCodeResultSchema, longestQuestion } from '../schemas/find-code';
-import { symbolInfoSchema } from '../schemas/graph';
-import { messageSchema, msg } from '../schemas/message';
+import { overviewSchema } from '../schemas/overview';
 import {
   nextSkipSchema,
   readFileResultSchema,
   readManyResultSchema,
   searchResultSchema,
 } from '../schemas/reading';
-import { Refusal } from '../schemas/refusal';
 import {
   encodingArgument,
   endLists,
@@ -27,10 +25,10 @@ import {
   revArgument,
   skipArgument,
 } from './arguments';
-import { defineTool, type Tool, type ToolContext } from './tool';
+import { defineTool, type Tool } from './tool';
 
 const entriesPerPage = 200;
-const landmarksBudgetMs = 15_000;
+const overviewWaitMs = 15_000;
 
 const directoryArgument = pathArgument.default('').describe('Default: the root');
 
@@ -39,56 +37,16 @@ const includePattern = pathArgument.refine(
   'Name the files to search; "!" cannot leave any out',
 );
 
-/**
- * Reads the entry points and most used symbols. If the graph is slow or fails, a note says so, since the
- * rest of the overview is still useful.
- */
-async function readLandmarks({ repository, signal }: ToolContext, commit: string | undefined) {
-  const budget = AbortSignal.any([AbortSignal.timeout(landmarksBudgetMs), ...(signal ? [signal] : [])]);
-  return runQuery(repository, 'landmarks', { commit }, { shared: true, signal: budget }).catch((error) => {
-    signal?.throwIfAborted();
-    return {
-      note: budget.aborted
-        ? msg`The entry points and central symbols are not known yet, because the code graph is still being built.`
-        : msg`The entry points and central symbols are not known: ${Refusal.from(error).reason}`,
-    };
-  });
-}
-
 const getProjectOverview = defineTool({
   name: 'get_project_overview',
   description:
-    "Returns size, top folders, file types, manifests, entry points, most used symbols and the README's start. Start here.",
+    'Says what the project is: commands, public interface, modules, authors, reading order. Start here.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({ rev: revArgument }),
-  output: z.object({
-    name: z.string(),
-    fileCount: z.number(),
-    directories: z.array(z.string()),
-    extensions: z.record(z.string(), z.number()).describe('Files by extension, for the commonest 30'),
-    manifests: z.array(z.string()),
-    entryPoints: z.array(symbolInfoSchema).optional().describe('Left out if the code graph is not ready'),
-    totalEntryPoints: z.number().optional(),
-    otherEntryPoints: z
-      .number()
-      .optional()
-      .describe('Those of examples, benchmarks and generated code; not listed'),
-    note: messageSchema.optional(),
-    centralSymbols: z.array(symbolInfoSchema.extend({ dependentFiles: z.number() })).optional(),
-    readme: z
-      .object({
-        path: z.string(),
-        excerpt: z.string(),
-        nextLine: z.number().nullable(),
-        citation: z.string(),
-      })
-      .nullable(),
-  }),
-  async run({ rev }, context) {
-    const { policy, commit } = await resolveReadContext(context, rev);
-    return { ...(await readOverview(policy, commit)), ...(await readLandmarks(context, commit)) };
-  },
+  output: overviewSchema,
+  run: ({ rev }, { repository, signal, onProgress, isPatient }) =>
+    readOverview(repository, { rev, signal, onProgress, waitMs: isPatient ? undefined : overviewWaitMs }),
 });
 
 const listFilesTool = defineTool({

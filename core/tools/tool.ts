@@ -10,6 +10,8 @@ import { readSettings } from '../settings/settings';
 
 /** The repository that a tool runs in, and who called it. */
 export interface ToolContext {
+  /** A person waits for the whole answer, so a slow part is not left out. */
+  isPatient?: boolean | undefined;
   repository: Repository;
   /** All the repositories of an MCP server that serves several. */
   served?: readonly Repository[];

@@ -6,6 +6,7 @@ import { addConfigCommands } from './commands/config';
 import { addDoctorCommand } from './commands/doctor';
 import { addIndexCommand } from './commands/index';
 import { addMcpCommand } from './commands/mcp';
+import { addOverviewCommand } from './commands/overview';
 import { addPlanCommands } from './commands/plan';
 import { addRulesCommands } from './commands/rules';
 import { addToolCommand } from './commands/tool';
@@ -29,6 +30,7 @@ export const program = new GuardedCommand('gitmanager')
 
 addWindowCommand(program);
 addAssistantCommands(program);
+addOverviewCommand(program);
 addPlanCommands(program);
 addToolCommand(program);
 addMcpCommand(program);

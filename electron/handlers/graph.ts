@@ -7,6 +7,7 @@ import { runQuery } from '../../core/graph/client';
 import { languages } from '../../core/graph/languages/table';
 import { updateIndex } from '../../core/graph/refresh/indexed';
 import { listRefreshRuns } from '../../core/graph/refresh/refresh';
+import { readHotspots } from '../../core/overview/hotspots';
 import { symbolKeyOf } from '../../core/schemas/scene';
 import { refreshClosedRepositories } from '../window/scheduled-refresh';
 import { type Handlers, untilVisitEnds } from './handler';
@@ -39,8 +40,7 @@ export const graphHandlers: Handlers<typeof graphChannels> = {
     return { ...(await runQuery(repository, 'definition', { ...spot, rev }, unshared(signal))), rev };
   },
   'graph.entries': (_, { repository, signal }) => runQuery(repository, 'entries', {}, unshared(signal)),
-  'graph.radar': (_, { repository, signal }) =>
-    runQuery(repository, 'radar', { limit: 200 }, unshared(signal)),
+  'graph.radar': (_, { repository, signal }) => readHotspots(repository, { limit: 100 }, unshared(signal)),
   'graph.cypher': (cypher, { repository, signal }) =>
     runQuery(repository, 'cypher', { cypher }, unshared(signal)),
   'graph.refreshRuns': listRefreshRuns,

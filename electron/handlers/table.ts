@@ -11,6 +11,7 @@ import { historyChannels } from '../../core/api/history';
 import { mcpChannels } from '../../core/api/mcp';
 import { modelsChannels } from '../../core/api/models';
 import { networkChannels } from '../../core/api/network';
+import { overviewChannels } from '../../core/api/overview';
 import { plansChannels } from '../../core/api/plans';
 import { readingChannels } from '../../core/api/reading';
 import { recoveryChannels } from '../../core/api/recovery';
@@ -53,6 +54,7 @@ export const handlers: Handlers<Channels> = {
   ...loadOnFirstCall(reviewsChannels, async () => (await import('./reviews')).reviewsHandlers),
   ...loadOnFirstCall(rulesChannels, async () => (await import('./rules')).rulesHandlers),
   ...loadOnFirstCall(networkChannels, async () => (await import('./network')).networkHandlers),
+  ...loadOnFirstCall(overviewChannels, async () => (await import('./overview')).overviewHandlers),
   ...loadOnFirstCall(graphChannels, async () => (await import('./graph')).graphHandlers),
   ...loadOnFirstCall(exploreChannels, async () => (await import('./explore')).exploreHandlers),
   ...loadOnFirstCall(mcpChannels, async () => (await import('./mcp')).mcpHandlers),

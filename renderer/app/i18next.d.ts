@@ -17,6 +17,7 @@ declare module 'i18next' {
       agents: typeof import('../../resources/locales/en/agents.json');
       citations: typeof import('../../resources/locales/en/citations.json');
       jobs: typeof import('../../resources/locales/en/jobs.json');
+      overview: typeof import('../../resources/locales/en/overview.json');
       plans: typeof import('../../resources/locales/en/plans.json');
       edits: typeof import('../../resources/locales/en/edits.json');
       conflicts: typeof import('../../resources/locales/en/conflicts.json');

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
-import type { Hotspot } from '../../core/schemas/graph';
+import type { Hotspot, Radar } from '../../core/schemas/graph';
 import { baseName } from '../../core/schemas/paths';
 import { type SourceLine, symbolKeyOf } from '../../core/schemas/scene';
 import { translateMessage } from '../app/language';
@@ -86,10 +86,11 @@ function hotspotRow(hotspot: Hotspot) {
 export function RadarPage() {
   const { t } = useTranslation('graph');
 
-  const head = (reports: readonly string[]) => (
+  const head = ({ period, reports }: Pick<Radar, 'period' | 'reports'>) => (
     <>
       <span className="ellipsis">
-        {reports.length > 0 ? t('radar.report', { path: reports.join(', ') }) : t('radar.hint')}
+        {period ? t('radar.period', period) : t('radar.hint')}
+        {reports.length > 0 && ` · ${t('radar.report', { path: reports.join(', ') })}`}
       </span>
       <span className="radar-figure push">{t('radar.dependents')}</span>
       <span className="radar-figure">{t('radar.changes')}</span>
@@ -98,13 +99,13 @@ export function RadarPage() {
   );
   return (
     <Loaded query={useRead('graph.radar', undefined)}>
-      {({ hotspots, reports, notes }) => (
+      {({ hotspots, period, reports, notes }) => (
         <>
           {' '}
           <ListPage
             kind="radar"
             rows={hotspots.map(hotspotRow)}
-            head={head(reports)}
+            head={head({ period, reports })}
             foot={({ source }) => <radarFooter.Outlet symbol={source} />}
           >
             {({ label, hotspot }) => (

@@ -16,13 +16,19 @@ const managersByLockFile = {
   'bun.lockb': 'bun',
 };
 
+/** Returns the package manager that a `package.json` declares, or else the one whose lock file is there. */
+export function packageManagerOf(declared: string, has: ProjectFolder['has']): string {
+  return (
+    /^(npm|pnpm|yarn|bun)@/.exec(declared)?.[1] ??
+    Object.entries(managersByLockFile).find(([file]) => has(file))?.[1] ??
+    'npm'
+  );
+}
+
 const npm: Detector = ({ has, read }) => {
   const manifest = parsePackage(read('package.json'));
   if (!manifest) return undefined;
-  const manager =
-    /^(npm|pnpm|yarn|bun)@/.exec(manifest.packageManager)?.[1] ??
-    Object.entries(managersByLockFile).find(([file]) => has(file))?.[1] ??
-    'npm';
+  const manager = packageManagerOf(manifest.packageManager, has);
   const inWorkspaces = (script: string) => {
     if (manager === 'pnpm' && has('pnpm-workspace.yaml')) return `pnpm -r --if-present run ${script}`;
     return manager === 'npm' && 'workspaces' in manifest && `npm run ${script} --workspaces --if-present`;
@@ -116,11 +122,13 @@ const maven: Detector = ({ has }, onWindows) => {
   };
 };
 
+/** Returns the commands that each of a folder's manifests implies. */
+export function detectCommands(folder: ProjectFolder, onWindows: boolean): DetectedCommands[] {
+  return [npm, python, cargo, go, dotnet, maven].flatMap((propose) => propose(folder, onWindows) ?? []);
+}
+
 function detectIn(root: string, folder: string, onWindows: boolean): CheckCommand[] {
-  const found = projectFolder(join(root, folder));
-  return [npm, python, cargo, go, dotnet, maven].flatMap((propose) => {
-    const proposal = propose(found, onWindows);
-    if (!proposal) return [];
+  return detectCommands(projectFolder(join(root, folder)), onWindows).flatMap((proposal) => {
     const source = folder ? `${folder}/${proposal.source}` : proposal.source;
     return Object.entries(proposal.commands).flatMap(([kind, command]) =>
       command ? [{ kind: kind as CheckKind, command, source, folder }] : [],

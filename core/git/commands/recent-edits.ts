@@ -40,23 +40,42 @@ async function readEdits(output: AsyncIterable<Buffer>): Promise<CommitEdits[]> 
   } catch (error) {
     // A partial clone lacks old content; the commits before that one still count.
     if (!hasCode(error, 'git_failed')) throw error;
+    commits.pop();
   }
   return commits;
 }
 
-/** What the latest first-parent commits up to a commit id changed, newest first. A merge counts as one. */
-export async function listRecentEdits(
+/** A commit, with its first parent and the time at which it was committed, in seconds. */
+export interface DatedCommit {
+  id: string;
+  parent: string | undefined;
+  time: number;
+}
+
+/** Lists the latest first-parent commits up to a commit id, newest first. */
+export async function listFirstParents(
   repository: Repository,
   tip: string,
-  depth: number,
+  most: number,
   signal?: AbortSignal,
-): Promise<CommitEdits[]> {
-  const walk = ['rev-list', '--first-parent', `--max-count=${depth}`, '--parents', tip];
-  const commits = await readText(repository, walk, { signal, paths: [] });
-  const input = `${commits.replace(/^(\w+ \w+) .*/gm, '$1')}\n`;
-  return readEdits(
-    streamGit(repository, ['diff-tree', '--stdin', '--root', ...flags], { signal, input, config }),
-  );
+) {
+  const walk = ['rev-list', '--first-parent', `--max-count=${most}`, '--timestamp', '--parents', tip];
+  return (await readText(repository, walk, { signal, paths: [] })).split('\n').map((line): DatedCommit => {
+    const [time, id = '', parent] = line.split(' ');
+    return { id, parent, time: Number(time) };
+  });
+}
+
+/** Reads what each commit changed against its first parent. It stops at one whose content the clone lacks. */
+export async function listEdits(
+  repository: Repository,
+  commits: readonly DatedCommit[],
+  signal?: AbortSignal,
+) {
+  if (commits.length === 0) return [];
+  const input = commits.map(({ id, parent }) => (parent ? `${id} ${parent}\n` : `${id}\n`)).join('');
+  const args = ['diff-tree', '--stdin', '--root', '--always', ...flags];
+  return (await readEdits(streamGit(repository, args, { signal, input, config }))).slice(1);
 }
 
 /** How the tracked working files differ from a commit id. */

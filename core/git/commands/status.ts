@@ -56,7 +56,7 @@ async function runStatus(repository: Repository, options: GitOptions): Promise<B
     '--porcelain=v2',
     '--branch',
     '--ahead-behind',
-    `--untracked-files=${hidesUntracked(await readCachedConfig(repository)) ? 'no' : 'all'}`,
+    `--untracked-files=${(await showsUntracked(repository)) ? 'all' : 'no'}`,
     '-z',
   ];
   const status: BranchAndFiles = {
@@ -92,4 +92,9 @@ export async function readStatus(repository: Repository, signal?: AbortSignal): 
   const operation = await findStoppedOperation(repository);
   const { files, ...branch } = await readBranchAndFiles(repository, signal);
   return { ...branch, operation, files };
+}
+
+/** Whether the status lists untracked files, which the user's configuration can switch off. */
+export async function showsUntracked(repository: Repository): Promise<boolean> {
+  return !hidesUntracked(await readCachedConfig(repository));
 }

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { sandbox } from '../../../testing/isolate';
 import { numberedLines } from '../../../testing/lines';
 import { openRepository } from '../../settings/trust';
-import { churnCounter } from './churn';
+import { readChurn } from './churn';
 import { parseReport } from './formats';
 import { locateFiles } from './locate';
 import { fractionCovered, readCoverage } from './reports';
@@ -90,7 +90,7 @@ test('churn follows lines through shifts, a rename and uncommitted edits', async
   project.commit('Rename', { 'a b.ts': null, 'c.ts': third });
   project.write({ 'c.ts': `new\n${third}` });
 
-  const changesOf = await churnCounter(await openRepository(project.root));
+  const { changesOf } = await readChurn(await openRepository(project.root));
 
   expect(changesOf({ path: 'c.ts', startLine: 13, endLine: 16 })).toBe(3);
   expect(changesOf({ path: 'c.ts', startLine: 4, endLine: 8 })).toBe(1);

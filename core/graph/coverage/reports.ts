@@ -40,8 +40,16 @@ async function findReports(root: string, folder: string, depth = 0): Promise<str
   return (await Promise.all(found)).flat();
 }
 
-function foldersAbove(path: string): string[] {
-  return ['', ...foldersOf(path)];
+/** Returns the folders in and below which reports on these source files are looked for. */
+export function reportBases(paths: Iterable<string>): string[] {
+  const bases = new Set<string>();
+  for (const path of paths)
+    for (const folder of ['', ...foldersOf(path).slice(0, limits.packageDepth)]) bases.add(folder);
+  return [...bases];
+}
+
+export async function listReports(root: string, bases: readonly string[]): Promise<string[]> {
+  return [...new Set((await Promise.all(bases.map((base) => findReports(root, base)))).flat().sort())];
 }
 
 /**
@@ -51,11 +59,9 @@ function foldersAbove(path: string): string[] {
 export async function readCoverage(repository: Repository, paths: ReadonlySet<string>): Promise<Coverage> {
   const { root } = repository;
   const writtenAt = async (path: string) => (await stat(join(root, path)).catch(() => null))?.mtimeMs ?? 0;
-  const bases = new Set([...paths].flatMap((path) => foldersAbove(path).slice(0, limits.packageDepth + 1)));
-  const candidates = await Promise.all(Array.from(bases, (base) => findReports(root, base)));
   const coverage: Coverage = { files: new Map(), reports: [], notes: [] };
 
-  for (const reportPath of new Set(candidates.flat().sort())) {
+  for (const reportPath of await listReports(root, reportBases(paths))) {
     const found = await readFileBytes(repository, { path: reportPath }, { maxBytes: limits.bytes });
     const report = found.kind === 'bytes' ? parseReport(found.bytes) : undefined;
     if (!report?.files.size) {
@@ -91,10 +97,11 @@ export async function readCoverage(repository: Repository, paths: ReadonlySet<st
 
 /** Returns the fraction of these lines that ran, or `null` if the report has none of them. */
 export function fractionCovered(lines: LineCoverage | undefined, startLine: number, endLine: number) {
-  const known = Array.from({ length: endLine - startLine + 1 }, (_, at) => lines?.get(startLine + at)).filter(
+  if (!lines) return null;
+  const known = Array.from({ length: endLine - startLine + 1 }, (_, at) => lines.get(startLine + at)).filter(
     (ran) => ran !== undefined,
   );
   // Loading a file runs the line that declares a function, though nothing calls it.
-  const body = known.length > 1 && lines?.has(startLine) ? known.slice(1) : known;
+  const body = known.length > 1 && lines.has(startLine) ? known.slice(1) : known;
   return body.length === 0 ? null : body.filter(Boolean).length / body.length;
 }

@@ -7,6 +7,13 @@ import { indexTermsOf, notesIn } from './graph-notes';
 import { type IndexedFiles, sourcesOf } from './indexed-sources';
 import { termFinder } from './term-finder';
 
+interface GraphOrigin {
+  indexed: IndexedFiles;
+  read(key: string): ParsedFile;
+}
+
+const origins = new WeakMap<Graph, GraphOrigin>();
+
 /** Creates the graph of indexed files, with the notes on them. */
 export function graphFrom(indexed: IndexedFiles, read: (key: string) => ParsedFile, withheld = 0): Graph {
   const sources = sourcesOf(indexed, read);
@@ -19,7 +26,7 @@ export function graphFrom(indexed: IndexedFiles, read: (key: string) => ParsedFi
         return file && indexTermsOf[kind](file).some((term) => term === text);
       }),
     );
-  return Object.assign(resolveGraph(sources, withheld), {
+  const graph = Object.assign(resolveGraph(sources, withheld), {
     notes: {
       of: (path: string) => notesIn(open(path)),
       quoting: finder('quoted'),
@@ -28,4 +35,13 @@ export function graphFrom(indexed: IndexedFiles, read: (key: string) => ParsedFi
       declaredRole: declaredRoles(indexed.manifests),
     },
   });
+  origins.set(graph, { indexed, read });
+  return graph;
+}
+
+/** Returns what a graph of the index was made from. */
+export function originOf(graph: Graph): GraphOrigin {
+  const origin = origins.get(graph);
+  if (!origin) throw new Error('This graph was not made from the index.');
+  return origin;
 }

@@ -1,9 +1,8 @@
 import type { CodeLocation, ImportCycle } from '../../schemas/graph';
 import type { Graph, GraphSymbol } from '../graph';
-import { roleOf } from './roles';
 import { isCallable } from './symbols';
 
-interface Dependency extends CodeLocation {
+export interface Dependency extends CodeLocation {
   target: string;
 }
 
@@ -82,9 +81,11 @@ function stronglyConnectedComponents(imports: ReadonlyMap<string, Dependency[]>)
 const limits = { filesTried: 50, importsShown: 20 };
 
 /** Lists each group of files that import each other, with one short cycle. Product code and large groups come first. */
-export function importCycles(graph: Graph): ImportCycle[] {
-  const imports = new Map(graph.paths().map((path) => [path, dependenciesOf(graph, path)]));
-  const hasProduct = (paths: Set<string>) => paths.values().some((path) => roleOf(graph, path) === 'product');
+export function importCycles(
+  imports: ReadonlyMap<string, Dependency[]>,
+  isProduct: (path: string) => boolean,
+): ImportCycle[] {
+  const hasProduct = (paths: Set<string>) => paths.values().some(isProduct);
   return stronglyConnectedComponents(imports)
     .filter(({ size }) => size > 1)
     .sort((one, other) => Number(hasProduct(other)) - Number(hasProduct(one)) || other.size - one.size)

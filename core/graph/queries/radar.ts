@@ -2,107 +2,152 @@ import { readShallowCommits } from '../../git/commands/shallow';
 import type { Hotspot, Radar } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
 import { firstFew } from '../../schemas/text';
-import { churnCounter } from '../coverage/churn';
-import { fractionCovered, readCoverage } from '../coverage/reports';
+import { maxCommits, readChurn } from '../coverage/churn';
+import { fractionCovered, readCoverage, reportBases } from '../coverage/reports';
 import type { Graph, GraphSymbol } from '../graph';
+import { scratchGraphs } from '../survey/scratch-graph';
+import { surveyOf } from '../survey/survey';
 import type { SourcedContext } from './cite';
-import { importCycles } from './cycles';
+import { type Dependency, importCycles } from './cycles';
 import { findReasonsToDoubt } from './gaps';
-import { byLocation, type Paging, pageOfEach, toSymbolInfo } from './results';
-import { isBodiless, isCallable } from './symbols';
+import { type Paging, pageOfEach, toSymbolInfo } from './results';
 import { isTested } from './tested';
 import { partlyReadFiles } from './unread';
-import { countUsage } from './usage';
+
+type Figures = Pick<Hotspot, 'dependents' | 'dependentFiles' | 'changes' | 'lines' | 'coverage'>;
+
+/** A function, with the score that it would have if the graph found no test for it. */
+interface Candidate {
+  id: string;
+  figures: Figures;
+  highest: number;
+}
 
 /**
- * Returns a factor from 1, for untested code, down to 0.15. Without a coverage report, a more distant test
- * counts for less, and a test that only may reach the code counts as a distant one.
+ * Returns a factor from 1, for code that no test reaches, down to 0.85. A test that reaches a function need not run
+ * much of it, so this counts for less than a coverage report does.
  */
 function untestedFactor({
   coverage,
   testDistance,
   tested,
-}: Pick<Hotspot, 'coverage' | 'testDistance' | 'tested'>): number {
-  return 1 - 0.85 * (coverage ?? (tested === 'no' ? 0 : 0.9 / (testDistance ?? 10)));
+}: Pick<Hotspot, 'coverage' | 'testDistance' | 'tested'>) {
+  return coverage !== null || tested === 'no' ? 1 : 1 - 0.15 / Math.sqrt(testDistance ?? 10);
 }
 
-/** Returns a function that maps a count to a logarithmic scale, on which the largest count is 1. */
-function logScaleOf(counts: readonly number[]): (count: number) => number {
-  const largest = counts.reduce((one, other) => Math.max(one, other), 1);
-  return (count) => Math.log1p(count) / Math.log1p(largest);
+/** Returns a function that maps a figure to a logarithmic scale, from `floor` for zero to 1 for the largest. */
+function scaleOf(
+  all: readonly { figures: Figures }[],
+  name: 'changes' | 'lines' | 'dependents',
+  floor: number,
+) {
+  const largest = Math.log1p(all.reduce((most, { figures }) => Math.max(most, figures[name]), 1));
+  return (figures: Figures) => floor + ((1 - floor) * Math.log1p(figures[name])) / largest;
 }
 
-/** A function, with the score that it would have if nothing tested it. */
-interface Candidate {
-  symbol: GraphSymbol;
-  figures: Pick<Hotspot, 'dependents' | 'dependentFiles' | 'changes' | 'coverage'>;
-  highest: number;
+function toCandidates(measured: readonly Omit<Candidate, 'highest'>[]): Candidate[] {
+  const factors = [
+    scaleOf(measured, 'changes', 0.1),
+    scaleOf(measured, 'lines', 0.3),
+    scaleOf(measured, 'dependents', 0.6),
+    ({ coverage }: Figures) => 1 - 0.6 * (coverage ?? 0),
+  ];
+  return measured
+    .map((one) => ({ ...one, highest: factors.reduce((score, factor) => score * factor(one.figures), 100) }))
+    .sort((one, other) => other.highest - one.highest);
 }
 
 /** Scores candidates, and returns the best in order. Tests are sought only for those that could be among them. */
-function rankBest(graph: Graph, candidates: readonly Candidate[], count: number) {
-  const best: { symbol: GraphSymbol; hotspot: Hotspot }[] = [];
-  for (const { symbol, figures, highest } of candidates.toSorted(
-    (one, other) => other.highest - one.highest,
-  )) {
-    if (Math.round(highest) < (best[count - 1]?.hotspot.score ?? 0)) break;
+async function rankBest(nextGraph: () => Promise<Graph>, candidates: readonly Candidate[], count: number) {
+  const best: { id: string; score: number; hotspot: Hotspot }[] = [];
+  for (const { id, figures, highest } of candidates) {
+    if (best.length === count && highest <= (best.at(-1)?.score ?? 0)) break;
+    const graph = await nextGraph();
+    const symbol = graph.symbol(id);
+    if (!symbol) continue;
     const found = isTested(graph, symbol);
     // A report that saw the function run is better evidence than the graph.
     const { distance = null, ...verdict } =
       figures.coverage === 1 && found.tested !== 'yes' ? { tested: 'yes' as const } : found;
     const known = { ...toSymbolInfo(symbol), ...figures, ...verdict, testDistance: distance };
-    const hotspot = { ...known, score: Math.round(highest * untestedFactor(known)) };
-    const isAfter = ({ hotspot: other }: (typeof best)[number]) =>
-      (other.score - hotspot.score || other.dependents - hotspot.dependents || byLocation(hotspot, other)) >
-      0;
-    best.splice(best.findLastIndex(isAfter) + 1, 0, { symbol, hotspot });
+    const score = highest * untestedFactor(known);
+    const place = best.findLastIndex((other) => other.score >= score) + 1;
+    best.splice(place, 0, { id, score, hotspot: { ...known, score: Math.round(score) } });
     best.splice(count);
   }
   return best;
 }
 
-/** Ranks product functions by how much depends on them, how often they change and how little they are tested. */
+/**
+ * Ranks product functions by how often they changed in a period, how long they are, how much depends on them and how
+ * little they are tested. `bases` are the folders in which coverage reports were looked for.
+ */
 export async function readRadar(
   graph: Graph,
-  { skip = 0, limit = 200 }: Paging,
+  { skip = 0, limit = 200, days }: Paging & { days?: number | undefined },
   context: SourcedContext,
-): Promise<Radar & { nextSkip: number | null }> {
+): Promise<Radar & { nextSkip: number | null; bases: string[] }> {
   const { repository, signal, source } = context;
-  const [{ files, reports, notes }, changesOf, shallow] = await Promise.all([
-    readCoverage(repository, new Set(graph.paths())),
-    churnCounter(repository, signal),
+  const paths = new Set(graph.paths());
+  const [{ files, reports, notes }, { period, isCut, changesOf }, shallow, survey] = await Promise.all([
+    readCoverage(repository, paths),
+    readChurn(repository, days, signal),
     readShallowCommits(repository),
+    surveyOf(graph, context),
   ]);
-  const measured = [...countUsage(graph)]
-    .filter(([symbol]) => isCallable(symbol) && !isBodiless(symbol))
-    .map(([symbol, usage]) => {
-      const share = fractionCovered(files.get(symbol.path), symbol.startLine, symbol.endLine);
-      const figures = {
-        dependents: usage.users.size,
-        dependentFiles: usage.files.size,
-        changes: changesOf(symbol),
-        coverage: share === null ? null : Math.round(share * 100) / 100,
-      };
-      return { symbol, figures };
-    });
-  const reach = logScaleOf(measured.map(({ figures }) => figures.dependents));
-  const churn = logScaleOf(measured.map(({ figures }) => figures.changes));
-  const candidates = measured.map((one) => ({
-    ...one,
-    highest: 100 * reach(one.figures.dependents) * (0.3 + 0.7 * churn(one.figures.changes)),
-  }));
+  const measured: Omit<Candidate, 'highest'>[] = [];
+  const imports = new Map<string, Dependency[]>();
+  const product = new Set<string>();
+  for (const { path, role, symbols, loads } of survey.files()) {
+    if (loads.length > 0)
+      imports.set(
+        path,
+        loads.map(([line, target]) => ({ path, line, target })),
+      );
+    if (role !== 'product') continue;
+    product.add(path);
+    for (const symbol of symbols.filter(({ runs }) => runs)) {
+      const { key, startLine, endLine } = symbol;
+      const usage = survey.usageOf(path, symbol);
+      const changes = changesOf({ path, startLine, endLine });
+      // A library's interface and a framework's handlers have no caller here, and count once they keep changing.
+      if (usage.users === 0 && changes < 2) continue;
+      const share = fractionCovered(files.get(path), startLine, endLine);
+      const coverage = share === null ? null : Math.round(share * 100) / 100;
+      const lines = endLine - startLine + 1;
+      measured.push({
+        id: `${path}#${key}`,
+        figures: { dependents: usage.users, dependentFiles: usage.files, changes, lines, coverage },
+      });
+    }
+  }
+  const nextGraph = scratchGraphs(graph, signal);
   const { best, ...page } = pageOfEach(
-    { best: rankBest(graph, candidates, skip + limit + 1), cycles: importCycles(graph) },
+    {
+      best: await rankBest(nextGraph, toCandidates(measured), skip + limit + 1),
+      cycles: importCycles(imports, (path) => product.has(path)),
+    },
     { skip, limit },
   );
-  const untested = best.filter(({ hotspot }) => hotspot.tested === 'no').map(({ symbol }) => symbol);
-  const doubts = await findReasonsToDoubt(context, { graph, source }, untested);
-  const hotspots = best.map(({ symbol, hotspot }): Hotspot => {
-    const why = doubts.get(symbol);
+  const last = await nextGraph();
+  const untested = best.flatMap(
+    ({ id, hotspot }): GraphSymbol | [] => (hotspot.tested === 'no' && last.symbol(id)) || [],
+  );
+  const reasons = await findReasonsToDoubt(context, { graph: last, source }, untested);
+  const doubts = new Map(Array.from(reasons, ([{ id }, why]) => [id, why]));
+  const hotspots = best.map(({ id, hotspot }): Hotspot => {
+    const why = doubts.get(id);
     return why ? { ...hotspot, tested: 'unknown', why } : hotspot;
   });
-  const unread = partlyReadFiles(graph).flatMap(({ path }) => path || []);
+  const unread = partlyReadFiles(last).flatMap(({ path }) => path || []);
   if (shallow.size > 0) notes.push(msg`This clone is shallow, so older changes are not counted.`);
+  if (isCut) {
+    notes.push(
+      period?.commits === maxCommits
+        ? msg`The period was shortened to its last ${maxCommits} commits.`
+        : msg`This clone lacks the content of older commits, so their changes are not counted.`,
+    );
+  }
   if (unread.length > 0) notes.push(msg`These files were not read whole: ${firstFew(unread, 3).join(', ')}`);
-  return { hotspots, ...page, reports, notes };
+  return { hotspots, ...page, period, reports, notes, bases: reportBases(paths) };
 }

@@ -2,6 +2,7 @@ import { runCypher } from '../cypher/run';
 import { findCode } from '../find/find-code';
 import { followBlame } from '../history/line-origins';
 import { readSymbolHistory } from '../history/symbol-history';
+import { readStructure } from '../overview/structure';
 import { findBreaks } from '../review/breaks';
 import { reviewChanges } from '../review/review';
 import { affectedBy, importsAmong } from './affected';
@@ -12,7 +13,6 @@ import { impactOf } from './impact';
 import { findSymbols } from './lookup';
 import { readRadar } from './radar';
 import { routesOf } from './routes';
-import { landmarksOf } from './usage';
 
 export const queries = {
   findCode,
@@ -22,7 +22,7 @@ export const queries = {
   callPaths: citedQuery(callPaths),
   impact: citedQuery(impactOf),
   routes: citedQuery(routesOf),
-  landmarks: citedQuery(landmarksOf),
+  structure: citedQuery(readStructure),
   radar: citedQuery(readRadar),
   review: reviewChanges,
   breaks: findBreaks,

@@ -2,6 +2,7 @@ import type { UseFact } from '../facts';
 import type { Graph, GraphFile, GraphRoute, GraphSymbol, UnresolvedUse, Use, UseSite } from '../graph';
 import { Catalog } from './catalog';
 import { Evaluator } from './evaluate';
+import { exportsOf } from './exports';
 import { hierarchyOf } from './hierarchy';
 import { importsOf } from './imports';
 import { memoize } from './memoize';
@@ -196,6 +197,10 @@ export function resolveGraph(sources: Sources, withheld = 0): Graph {
       const unit = catalog.unitAt(path);
       return unit ? importsOf(evaluator, unit, () => usesIn(path)) : [];
     }),
+    exportsOf(path) {
+      const unit = catalog.unitAt(path);
+      return unit ? exportsOf(evaluator, unit) : [];
+    },
     routes: () => (routes ??= routesOf(evaluator)),
   };
 }

@@ -4,11 +4,20 @@ import { english } from '../../../core/schemas/message';
 import type { GuardedCommand } from '../guarded-command';
 import { invocation } from '../invocation';
 
+/** Up to this size, the overview is prepared with the index. A larger project's waits until it is asked for. */
+const mostFilesForOverview = 20_000;
+
 async function indexOne(rebuild: boolean | undefined, command: Command): Promise<void> {
   const { repository, print, cancelOnSignal } = invocation(command);
   startGraph();
   const { updateIndex } = await import('../../../core/graph/refresh/indexed');
-  const counts = await updateIndex(await repository(), { rebuild, signal: cancelOnSignal() });
+  const [opened, signal] = [await repository(), cancelOnSignal()];
+  const counts = await updateIndex(opened, { rebuild, signal });
+  if (counts.files > 0 && counts.files <= mostFilesForOverview) {
+    const { readOverview } = await import('../../../core/overview/overview');
+    // The index is usable without it, and the overview's own caller is told what is wrong.
+    await readOverview(opened, { signal }).catch(() => signal.throwIfAborted());
+  }
   print(
     counts,
     () => `Files indexed: ${counts.files}\nSymbols: ${counts.symbols}\nFiles skipped: ${counts.skipped}`,

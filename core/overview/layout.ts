@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { hasCode } from '../schemas/refusal';
-import { type Listed, listFiles, toDepth, withoutRefusedLinks } from './listing';
-import type { Policy } from './policy/policy';
-import { openText, readPage } from './read-text';
+import { toDepth } from '../reader/listing';
+import type { Policy } from '../reader/policy/policy';
+import { readPage } from '../reader/read-text';
+import { depthOf, type ProjectFile, type ProjectFiles } from './project-files';
 
 const shown = { directories: 200, extensions: 30, manifests: 50 };
 const excerptLimit = { lines: 80, characters: 4000 };
@@ -16,10 +16,6 @@ const manifestNames = new Set(
 const manifestExtension = /\.(?:csproj|fsproj|sln|gemspec|cabal)$/;
 const readmePath = /^(?:\.github\/|docs\/)?readme(?:[._-][^/]*)?$/i;
 
-function depthOf(path: string): number {
-  return path.split('/').length;
-}
-
 function countExtensions(paths: readonly string[]): Record<string, number> {
   const groups = Map.groupBy(paths, (path) => posix.extname(path).toLowerCase());
   groups.delete('');
@@ -27,32 +23,32 @@ function countExtensions(paths: readonly string[]): Record<string, number> {
   return Object.fromEntries(counts.sort(([, one], [, other]) => other - one).slice(0, shown.extensions));
 }
 
-/** The root's before any other, and `README.md` before its translations. */
-async function readReadme(policy: Policy, paths: readonly string[], rev: string | undefined) {
-  const candidates = paths
+/** Opens the root's README before any other, and `README.md` before its translations. */
+export async function openReadme(files: ProjectFiles): Promise<ProjectFile | undefined> {
+  const candidates = files.paths
     .filter((path) => readmePath.test(path))
     .sort((one, other) => depthOf(one) - depthOf(other) || one.length - other.length);
   for (const candidate of candidates) {
-    try {
-      const page = readPage(policy, await openText(policy, candidate, rev), {}, excerptLimit);
-      const { path, text, nextLine, citation } = page;
-      if (citation) return { path, excerpt: text, nextLine, citation };
-    } catch (error) {
-      if (!hasCode(error, 'binary', 'too_large', 'path_refused', 'not_found')) throw error;
-    }
+    const file = await files.open(candidate);
+    if (file) return file;
   }
-  return null;
+  return undefined;
 }
 
-export async function readOverview(policy: Policy, rev: string | undefined) {
-  const files: Listed[] = await Array.fromAsync(
-    withoutRefusedLinks(policy, await listFiles(policy, '', rev), rev),
-  );
-  const paths = files.filter(({ type }) => type !== 'submodule').map(({ path }) => path);
+function excerptOf(policy: Policy, readme: ProjectFile) {
+  const { path, text, nextLine, citation } = readPage(policy, readme, {}, excerptLimit);
+  return citation ? { path, excerpt: text, nextLine, citation } : null;
+}
+
+/** Counts a project's files, and lists its top folders and manifests. */
+export function describeLayout(
+  policy: Policy,
+  { listed, paths }: ProjectFiles,
+  readme: ProjectFile | undefined,
+) {
   return {
-    name: policy.repository.name,
     fileCount: paths.length,
-    directories: toDepth(files, '', 1)
+    directories: toDepth(listed, '', 1)
       .filter(({ type }) => type === 'directory' || type === 'submodule')
       .slice(0, shown.directories)
       .map(({ path }) => path),
@@ -61,6 +57,6 @@ export async function readOverview(policy: Policy, rev: string | undefined) {
       .filter((path) => manifestNames.has(posix.basename(path)) || manifestExtension.test(path))
       .sort((one, other) => depthOf(one) - depthOf(other))
       .slice(0, shown.manifests),
-    readme: await readReadme(policy, paths, rev),
+    readme: readme ? excerptOf(policy, readme) : null,
   };
 }

@@ -1,0 +1,139 @@
+import type { Quote } from '../schemas/overview';
+import { cutAt } from '../schemas/text';
+import type { ProjectFile } from './project-files';
+
+/** A paragraph or a block of code in a Markdown, reStructuredText or AsciiDoc file. Rows count from 0. */
+export interface Block {
+  isCode: boolean;
+  /** The language that a fence names. */
+  language: string;
+  first: number;
+  rows: string[];
+  /** The headings that it is under, the outermost first. */
+  headings: string[];
+}
+
+const maxRowLength = 2000;
+const underline = /^([=\-~^#*])\1{2,}\s*$/;
+
+/** Splits a document into blocks. The three formats share enough for this, and only line numbers must be exact. */
+export function blocksOf({ rows, path }: ProjectFile): Block[] {
+  const blocks: Block[] = [];
+  const isAsciiDoc = /\.a(?:scii)?doc$/.test(path);
+  const fencePattern = isAsciiDoc ? /^(-{4}|\.{4})()$/ : /^\s*(`{3,}|~{3,}(?=\w))\s*([\w-]*)[^`]*$/;
+  let headings: { level: number; title: string }[] = [];
+  let open: Block | undefined;
+  let fence: string | undefined;
+  const begin = (first: number, isCode: boolean, language = '') => {
+    const block = { isCode, language, first, rows: [], headings: headings.map(({ title }) => title) };
+    blocks.push(block);
+    return block as Block;
+  };
+  for (const [index, whole] of rows.entries()) {
+    const row = cutAt(whole, maxRowLength);
+    if (fence) {
+      if (row.trim().startsWith(fence)) [fence, open] = [undefined, undefined];
+      else open?.rows.push(row);
+      continue;
+    }
+    const [, marks, language] = fencePattern.exec(row) ?? [];
+    const [, hashes, title] = /^(#{1,6}|={1,6})\s+(\S.*)/.exec(row) ?? [];
+    const below = !open && row.trim() ? underline.exec(rows[index + 1] ?? '')?.[1] : undefined;
+    if (marks) [fence, open] = [marks, begin(index + 1, true, language)];
+    else if (hashes || (below && !isAsciiDoc)) {
+      const level = hashes?.length ?? (below === '=' ? 1 : below === '-' ? 2 : 3);
+      headings = [
+        ...headings.filter((outer) => outer.level < level),
+        { level, title: withoutMarkup(title ?? row) },
+      ];
+      open = undefined;
+    } else if (!row.trim() || underline.test(row)) open = undefined;
+    else {
+      open ??= begin(index, /^(?: {4}|\t|\s*\$ )/.test(row) && !/^\s*</.test(row));
+      open.rows.push(row);
+    }
+  }
+  return blocks;
+}
+
+/** Removes links, emphasis, images and tags. */
+export function withoutMarkup(text: string): string {
+  return cutAt(text, 2 * maxRowLength)
+    .replace(/<!--.*?-->|!\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])/gs, '')
+    .replace(/\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])|\[([\w .-]+)\]/g, '$1$2')
+    .replace(/\{@\w+\s+(?:[\w.]+\.)?#?([^}]*)\}|<see\w* \w+="([^"]*)" ?\/>/g, '$1$2')
+    .replace(/:\w+:`~?([^`<]*?)(?: <[^>]*>)?`|`([^`<]*?)(?: <[^>]*>)?`__?/g, '$1$2')
+    .replace(/<\/?[a-z][^>]*>|\*\*|`|^\s*>\s?/gim, '')
+    .replace(/(?<!\w)[*_](\S[^*_]*)[*_](?!\w)/g, '$1')
+    .replace(/&nbsp;|\s+/g, ' ')
+    .replace(/&amp;/g, '&')
+    .trim();
+}
+
+/** Keeps the whole sentences that fit in a length, or else cuts the first. */
+export function sentencesOf(text: string, length: number, most = Infinity): string {
+  const ends = Array.from(
+    text.matchAll(/(?<!\b(?:e\.g|i\.e|etc|vs))[.!?](?=\s|$)|[。！？]|$/g),
+    (end) => end.index + end[0].length,
+  );
+  const end = ends.slice(0, most).findLast((one) => one <= length);
+  return end ? text.slice(0, end) : `${cutAt(text, length).replace(/\s\S*$/, '')}…`;
+}
+
+const aside =
+  /^(?:note|warning|important|tip|caution|this (?:project|repository) (?:is no longer|has moved)|please|special thanks|sponsor|thank|copyright|licen[sc]ed?|dual-licensed|read (?:this )?in|available in|translations?|table of contents|see|for (?:more|questions)|if you|to (?:install|get|learn|check)|install)\b/i;
+const asideHeading =
+  /sponsor|backer|donat|contents|licen[sc]e|contribut|install|issues|questions|getting started|usage|conduct/i;
+
+/** Checks for a sentence, and not a row of badges or links, a list, a table or a directive. */
+function isProse({ isCode, rows }: Block, words: string): boolean {
+  const source = rows.join(' ');
+  const unlinked = withoutMarkup(source.replace(/\[[^\]]*\]\([^)]*\)|<a\b.*?<\/a>|<h\d.*?<\/h\d>/g, ''));
+  const length =
+    (unlinked.match(/\p{L}/gu) ?? []).length + 2 * (unlinked.match(/\p{Script=Han}/gu) ?? []).length;
+  return (
+    !isCode &&
+    length >= (/[.!。]$/.test(words) ? 3 : 10) &&
+    !/^\s*(?:[-*+|] |\d+\. |\.\. |:[\w-]+:|image:|\[[^\]]+\]: |> ?\[!)/.test(source) &&
+    !aside.test(words)
+  );
+}
+
+/** Finds the paragraph in which a README says what its project is. */
+export function findIntroduction(
+  file: ProjectFile,
+  names: readonly string[],
+  length: number,
+): Quote | undefined {
+  const paragraphs = blocksOf(file)
+    .filter(({ headings }) => !asideHeading.test(headings.at(-1) ?? ''))
+    .map((block) => ({ block, words: withoutMarkup(block.rows.join('\n').replace(/<h\d.*?<\/h\d>/gs, '')) }))
+    .filter(({ block, words }) => isProse(block, words))
+    .slice(0, 4);
+  const defines = ({ words }: { words: string }) => {
+    const subject = /^(.{1,80}?)(?: (?:is|are|provides|lets|helps|makes)\b|是)/
+      .exec(words)?.[1]
+      ?.toLowerCase();
+    return names.some((name) => subject?.includes(name.toLowerCase()));
+  };
+  const [first] = paragraphs;
+  const found = first && /^(?:an?|the)\b/i.test(first.words) ? first : (paragraphs.find(defines) ?? first);
+  return (
+    found && {
+      ...file.cite(found.block.first, found.block.first + found.block.rows.length - 1),
+      words: sentencesOf(found.words, length),
+    }
+  );
+}
+
+/** Counts the words in a README's code. */
+export function wordsInCode(file: ProjectFile | undefined): Map<string, number> {
+  const code = (file ? blocksOf(file) : [])
+    .filter(
+      ({ isCode, language }) =>
+        isCode && !/^(?:(?:ba|z)?sh|shell|console|text|toml|ya?ml|json|xml|ini)$/.test(language),
+    )
+    .flatMap(({ rows }) => rows.filter((row) => !/^\s*(?:\$ |#|\/\/)/.test(row)));
+  const words = Map.groupBy(code.join('\n').match(/[\p{L}_][\p{L}\d_]+/gu) ?? [], (word) => word);
+  return new Map(Array.from(words, ([word, { length }]) => [word, length]));
+}
