@@ -4,7 +4,7 @@ import { Empty } from '../ui/States';
 import { CommitLine } from './CommitLine';
 
 /** What Explore shows while no file is open. */
-export function NoFile({ view: { rev } }: { view: ViewOf<'tree' | 'overview'> }) {
+export function NoFile({ view: { rev } }: { view: ViewOf<'tree'> }) {
   const { t } = useTranslation('explore');
   return (
     <Empty title={t(rev ? 'start.commit' : 'start.working')}>

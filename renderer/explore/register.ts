@@ -1,5 +1,6 @@
 import { t } from 'i18next';
 import { addView, paletteGroups, workspaces } from '../app/slots';
+import { OverviewView } from '../overview/OverviewView';
 import { ExplorePane } from './ExplorePane';
 import { FileView } from './FileView';
 import { NoFile } from './NoFile';
@@ -30,5 +31,5 @@ workspaces.add(
 // A file has no workspace of its own, so that following a name from a diff does not leave the review.
 addView('file', FileView);
 addView('tree', NoFile, { workspace: 'explore' });
-addView('overview', NoFile, { workspace: 'explore' });
+addView('overview', OverviewView, { workspace: 'explore' });
 paletteGroups.add(useCodeChoices);

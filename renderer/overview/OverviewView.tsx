@@ -2,6 +2,7 @@ import { useTranslation } from 'react-i18next';
 import { shortId } from '../../core/schemas/git';
 import type { Overview } from '../../core/schemas/overview';
 import { translateMessage } from '../app/language';
+import type { ViewOf } from '../app/navigation';
 import { useRead } from '../app/queries';
 import { visibleName } from '../ui/PathLabel';
 import { Empty, Failure, Loading } from '../ui/States';
@@ -57,7 +58,7 @@ function Page({
 }
 
 /** Says what a project is and where to start. What its documents say is shown while its code is still being read. */
-export function OverviewView({ view: { rev } }: { view: { rev?: string | undefined } }) {
+export function OverviewView({ view: { rev } }: { view: ViewOf<'overview'> }) {
   const { t } = useTranslation('overview');
   const whole = useRead('overview.read', { rev }, rev ? { dependsOn: [] } : {});
   const start = useRead('overview.start', { rev }, { enabled: whole.isPending });

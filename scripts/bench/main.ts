@@ -11,6 +11,7 @@ import { judgeCallers } from './graph/callers';
 import { compareGraphWithPeer } from './graph/compare';
 import { foldingRefactorings } from './graph/folds';
 import { historyAgainstGit } from './graph/history';
+import { overviewSpeed, radarForesight } from './graph/overview';
 import { parsingOfLanguages } from './graph/parsing';
 import { foldingFormatting, followingRefactorings } from './graph/refactorings';
 import { falseRisks, plantedFaults } from './graph/risks';
@@ -45,6 +46,8 @@ const benchmarks: Record<string, Benchmark> = {
   callers: judgeCallers,
   parsing: parsingOfLanguages,
   'graph-scale': graphAtScale,
+  overview: overviewSpeed,
+  radar: radarForesight,
   refactorings: followingRefactorings,
   tested: testedAgainstCoverage,
   formatting: foldingFormatting,
