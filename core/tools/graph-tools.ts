@@ -76,7 +76,7 @@ const getRoutes = defineTool({
 
 const getHotspots = defineTool({
   name: 'get_hotspots',
-  description: 'Lists often changed, long, widely used, poorly tested functions, and import cycles.',
+  description: 'Ranks functions by churn, use and lack of tests; lists import cycles.',
   effect: 'read',
   needs: 'content',
   endPage: endLists('hotspots', 'cycles'),

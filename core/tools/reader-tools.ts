@@ -39,8 +39,7 @@ const includePattern = pathArgument.refine(
 
 const getProjectOverview = defineTool({
   name: 'get_project_overview',
-  description:
-    'Says what the project is: commands, public interface, modules, authors, reading order. Start here.',
+  description: 'Gives purpose, commands, API, modules, reading order. Start here.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({ rev: revArgument }),
