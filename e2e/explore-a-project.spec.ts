@@ -23,7 +23,8 @@ test('a newcomer asks, reads a symbol with its callers, tests and history, and g
   const symbol = detail.getByRole('listbox', { name: 'Outline' }).getByRole('option', { selected: true });
 
   await explore.getByRole('searchbox').fill('when is the credential renewed?');
-  await explore.getByRole('option', { name: 'Session.token' }).click();
+  await keyboard.press('Enter');
+  await expect(explore.getByRole('option', { selected: true })).toContainText('Session.token');
   await expect(title).toContainText('session.ts');
   await expect(rowsOf('Callers')).toHaveText([/^send/, /^upload/]);
   await expect(rowsOf('Tests')).toHaveText(['gives a fresh one']);

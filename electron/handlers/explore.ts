@@ -7,6 +7,7 @@ import { listWorkingFiles } from '../../core/git/commands/working-files';
 import { runQuery } from '../../core/graph/client';
 import { loadPolicy } from '../../core/reader/policy/policy';
 import { searchBudgetMs, searchFiles } from '../../core/reader/search/search';
+import { hasSource } from './graph';
 import type { Handlers } from './handler';
 
 export const exploreHandlers: Handlers<typeof exploreChannels> = {
@@ -43,9 +44,12 @@ export const exploreHandlers: Handlers<typeof exploreChannels> = {
     const tip = rev ?? (await resolveCommit(repository, 'HEAD', signal));
     return runQuery(repository, 'symbolHistory', { tip, path, symbol: name, line, limit }, { signal });
   },
-  'explore.readNames': (at, { repository, signal }) => runQuery(repository, 'readNames', at, { signal }),
-  'explore.symbols': (search, { repository, signal }) =>
-    runQuery(repository, 'matchSymbols', search, { signal }),
+  'explore.readNames': async (at, { repository, signal }) =>
+    at.rev || (await hasSource(repository, signal)) ? runQuery(repository, 'readNames', at, { signal }) : 0,
+  'explore.symbols': async (search, { repository, signal }) =>
+    search.rev || (await hasSource(repository, signal))
+      ? runQuery(repository, 'matchSymbols', search, { signal })
+      : [],
   async 'explore.commits'({ text, limit }, { repository, signal }) {
     const filter = { words: text.split(/\s+/).filter(Boolean) };
     const tips = await listSearchTips(repository, null, filter, signal);

@@ -16,16 +16,20 @@ const extensions = languages.flatMap(({ grammars }) => Object.keys(grammars));
 const isSource = (path: string) => extensions.includes(extname(path));
 const repositoriesWithSource = new WeakSet<Repository>();
 
+/** Asked before a query that nobody asked for, so that a repository with no source never starts the graph's process. */
+export async function hasSource(repository: Repository, signal: AbortSignal): Promise<boolean> {
+  if (!repositoriesWithSource.has(repository) && (await hasWorkingFile(repository, isSource, signal)))
+    repositoriesWithSource.add(repository);
+  return repositoriesWithSource.has(repository);
+}
+
 /** These are the person's own views, to which the sharing policy does not apply. */
 const unshared = (signal: AbortSignal) => ({ shared: false, signal });
 
 export const graphHandlers: Handlers<typeof graphChannels> = {
   'graph.extensions': () => extensions,
   async 'graph.index'(_, { window, repository, signal, report }) {
-    // Asked here, so that a repository with no source file never starts the graph's process.
-    if (!repositoriesWithSource.has(repository) && !(await hasWorkingFile(repository, isSource, signal)))
-      return null;
-    repositoriesWithSource.add(repository);
+    if (!(await hasSource(repository, signal))) return null;
     return updateIndex(repository, { signal: untilVisitEnds({ signal, window }), onProgress: report });
   },
   'graph.review': (comparison, { repository, signal }) =>

@@ -51,7 +51,7 @@ export function ExplorePane() {
   const { rev, typed, mode, showsFiles, regex, caseSensitive } = useExplore();
   const text = useSettled(typed, typingPauseMs);
   const list = showsFiles || !typed.trim() ? 'files' : mode;
-  const pane = useRef<HTMLDivElement>(null);
+  const tree = useRef<HTMLDivElement>(null);
   const field = useRef<HTMLInputElement>(null);
 
   const isShown = use(ShownContext);
@@ -83,11 +83,9 @@ export function ExplorePane() {
 
   function enterList(event: KeyboardEvent) {
     if ((event.key !== 'Enter' && event.key !== 'ArrowDown') || isComposing(event.nativeEvent)) return;
-    const rows = pane.current?.querySelector<HTMLElement>(':scope > :not([inert]) > [role=listbox]');
     event.preventDefault();
-    rows?.focus();
-    if (list !== 'files')
-      rows?.dispatchEvent(new window.KeyboardEvent('keydown', { key: 'Home', bubbles: true }));
+    if (list === 'files') tree.current?.querySelector<HTMLElement>('[role=listbox]')?.focus();
+    else useExplore.setState({ entered: typed });
   }
 
   const search = { text, rev };
@@ -105,7 +103,9 @@ export function ExplorePane() {
           spellCheck={false}
           maxLength={longestSearch}
           value={typed}
-          onChange={(event) => useExplore.setState({ typed: event.target.value, showsFiles: false })}
+          onChange={(event) =>
+            useExplore.setState({ typed: event.target.value, showsFiles: false, entered: undefined })
+          }
           onKeyDown={enterList}
         />
       </div>
@@ -141,8 +141,8 @@ export function ExplorePane() {
         )}
       </div>
       {/* Both lists stay mounted, so that each keeps its place while the other is shown. */}
-      <div ref={pane} className="explore-lists">
-        <div className="pane" inert={list !== 'files'}>
+      <div className="explore-lists">
+        <div ref={tree} className="pane" inert={list !== 'files'}>
           <FileTree rev={rev} />
         </div>
         <div className="pane" inert={list === 'files'}>

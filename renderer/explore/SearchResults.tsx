@@ -34,6 +34,7 @@ function usePages<Name extends SearchChannel>(channel: Name, search: Search<Name
 
 interface ResultsProps {
   label: string;
+  text: string;
   query: UseInfiniteQueryResult<unknown>;
   rows: readonly ResultRow[];
   /** What was not searched. */
@@ -41,8 +42,13 @@ interface ResultsProps {
   emptyHint: string;
 }
 
-function Results({ label, query, rows, notes, emptyHint }: ResultsProps) {
+function Results({ label, text, query, rows, notes, emptyHint }: ResultsProps) {
   const { t } = useTranslation(['explore', 'common']);
+  // A search that is half typed is often not valid yet, which is no cause for alarm.
+  if (query.error?.code === 'invalid_argument')
+    return (
+      <Empty title={translateMessage(query.error.reason)}>{translateMessage(query.error.nextStep)}</Empty>
+    );
   if (query.isError) return <Failure error={query.error} onRetry={() => void query.refetch()} />;
   if (query.isPending) return <Loading label={t('search.running')} />;
   const more: ResultRow = {
@@ -59,7 +65,7 @@ function Results({ label, query, rows, notes, emptyHint }: ResultsProps) {
       {rows.length === 0 ? (
         <Empty title={t('common:nothingMatches')}>{emptyHint}</Empty>
       ) : (
-        <ResultList label={label} rows={query.hasNextPage ? [...rows, more] : rows} />
+        <ResultList label={label} text={text} rows={query.hasNextPage ? [...rows, more] : rows} />
       )}
       {notes.some(Boolean) && (
         <p className="explore-foot dim small" role="status">
@@ -105,6 +111,7 @@ export function QuestionResults(search: Search<'explore.question'>) {
   return (
     <Results
       label={t('lists.question')}
+      text={search.text}
       query={query}
       rows={[...main.map(rowOf), ...(aside.length > 0 ? [fold] : []), ...(isOpen ? aside.map(rowOf) : [])]}
       notes={[note && translateMessage(note)]}
@@ -119,7 +126,7 @@ function marked(snippet: string, { start, end }: { start: number; end: number })
   return (
     <>
       {lead.length > leadLength + 1 ? `…${lead.slice(-leadLength).join('')}` : before}
-      <mark>{snippet.slice(start, end)}</mark>
+      {end > start && <mark>{snippet.slice(start, end)}</mark>}
       {snippet.slice(end)}
     </>
   );
@@ -157,6 +164,7 @@ export function TextResults(search: Search<'explore.text'>) {
   return (
     <Results
       label={t('lists.text')}
+      text={search.text}
       query={query}
       rows={rows}
       notes={[

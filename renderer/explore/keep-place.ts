@@ -21,7 +21,7 @@ export function useKeepPlace(editor: CodeEditor | undefined, view: ViewOf<'file'
       editor.setPosition({ lineNumber: line, column: 1 });
       editor.revealLineInCenterIfOutsideViewport(line);
     }
-    if (wantsFocus.delete(view) && !document.activeElement?.matches('input')) editor.focus();
+    if (wantsFocus.delete(view)) editor.focus();
     return () => void places.set(view, editor.saveViewState());
   }, [editor, view]);
 }

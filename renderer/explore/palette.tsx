@@ -71,8 +71,8 @@ function useSymbolChoices(
     isMatched: true,
     isBusy: isAsked && symbols.isFetching,
     note: isAsked ? noteOn(symbols, t('palette.readingSymbols')) : undefined,
-    choices: found.map(({ name, path, line }, index) => ({
-      id: `symbol ${path}:${line} ${name} ${found.findIndex((one) => one.name === name) - index}`,
+    choices: found.map(({ name, path, line }) => ({
+      id: `symbol ${path}:${line} ${name}`,
       text: visibleName(name),
       detail: <span className="choice-place dim small ellipsis">{`${visibleName(path)}:${line}`}</span>,
       run: () => openFile({ path, rev, line }),

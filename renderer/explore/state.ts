@@ -11,6 +11,8 @@ interface ExploreState {
   mode: SearchMode;
   /** The files are listed although something has been typed. */
   showsFiles: boolean;
+  /** The search in whose results the keyboard goes as soon as they are there. */
+  entered?: string | undefined;
   regex: boolean;
   caseSensitive: boolean;
   /** Whether the outline is beside the source. Until the user says, that depends on the room. */

@@ -46,6 +46,7 @@ export function GraphView({ view: { page } }: { view: ViewOf<'graph'> }) {
             {t(`pages.${kind}`)}
           </Button>
         ))}
+        {!isTopic(page) && <span className="push dim small ellipsis">{t('ofWorkingTree')}</span>}
       </header>
       <Content page={page} />
     </div>

@@ -1,8 +1,10 @@
+import { fullName } from '../../../schemas/graph';
 import { bestIndexes, nameScorer } from '../../../schemas/name-match';
 import { type SymbolKey, symbolKeyOf } from '../../../schemas/scene';
 import type { Graph } from '../../graph';
 import type { QueryContext } from '../../query';
 import { perGraph } from '../per-graph';
+import { uniqueBy } from '../results';
 import { roleByName, roleOfSymbol } from '../roles';
 import { isCallable, isType } from '../symbols';
 import { sourceAt } from './nodes';
@@ -55,7 +57,8 @@ function match(graph: Graph, text: string, limit: number): SymbolKey[] {
     return scoreName(names[index] ?? '', '') + file.penalty;
   });
   const paths = new Set(shortlist.flatMap((index) => files[index]?.path ?? []));
-  const symbols = [...paths].flatMap((path) => graph.symbolsIn(path));
+  // A function's overloads are one choice.
+  const symbols = [...paths].flatMap((path) => uniqueBy(graph.symbolsIn(path), fullName));
   const best = bestIndexes(symbols.length, limit, (index) => {
     const symbol = symbols[index];
     const name = symbol?.name.toLowerCase() ?? '';
