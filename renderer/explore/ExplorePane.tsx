@@ -70,7 +70,7 @@ export function ExplorePane() {
     ...command,
     id: 'explore.question',
     title: t('commands.question'),
-    shortcut: 'Mod+Shift+K',
+    shortcut: 'Mod+Alt+K',
     run: () => searchBy('question'),
   });
   useCommand({
