@@ -76,7 +76,11 @@ export class FileVersion {
 
   /** Returns the lines, whether the model received them or the app looked them up. */
   knownTextOf(range: LineRange): string[] | null {
-    return linesOf(range, (line) => this.#texts.get(line) ?? this.#lookedUp.get(line));
+    return linesOf(range, (line) => this.#known(line));
+  }
+
+  #known(line: number): string | undefined {
+    return this.#texts.get(line) ?? this.#lookedUp.get(line);
   }
 
   /** Returns what tools called these lines, and the lines above that enclose them by indentation. */
@@ -85,8 +89,9 @@ export class FileVersion {
       .filter((read) => read.startLine <= endLine && read.endLine >= startLine)
       .map((read) => this.#labels.get(read) ?? '');
     let depth = Number.POSITIVE_INFINITY;
-    for (let line = startLine; this.#texts.has(line) && depth > 0; line--) {
-      const text = this.#texts.get(line) ?? '';
+    for (let line = startLine; depth > 0; line--) {
+      const text = this.#known(line);
+      if (text === undefined) break;
       const indent = text.search(/\S/);
       // A closing bracket ends a signature of several lines, whose name is further up.
       if (indent < 0 || indent >= depth || /^\s*[){]/.test(text)) continue;

@@ -24,9 +24,13 @@ const toolsByWords: Record<string, RegExp> = {
 const gitOperation =
   /\b(?:squash|rebase|merge|cherry.?pick|revert|reset|push|pull|sync|stash|amend|reword|fixup|discard|undo|switch|check ?out|tag|upstream|plan)(?:e?s|e?d|ing)?\b|\bcommit (?:my|the|these|this|it|all|every)|\b(?:delete|drop|remove|create|new|make|split|move)\b.*\b(?:branch|commit)|变基|合并|压缩|推送|拉取|同步|回退|回滚|撤销|还原|重置|拣选|贮藏|暂存|丢弃|切换|分支|标签|计划|提交[这我所一]/i;
 
+/** Matches a question about code, which may well merge, push or reset things of its own. */
+const aboutCode =
+  /^\W*(?:where|which (?:file|function|class|module)|(?:how|when|why) (?:does|is|are))\b(?!.*\b(?:my|this) (?:branch|commit))|在哪|哪里|[怎如][么何]实现|是[怎如][么何]/i;
+
 /** Guesses from its words whether a question asks to change the repository. */
 export function asksForGitOperation(question: string): boolean {
-  return gitOperation.test(question);
+  return gitOperation.test(question) && !aboutCode.test(question);
 }
 
 /**

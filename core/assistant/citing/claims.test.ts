@@ -41,6 +41,8 @@ test.each([
   ['它抛出“没有响应” @10。', ['没有响应']],
   ['| Timeout | 30 | @7 |\n| Share | 0.25 | @8 |', ['30']],
   ['It does not retry, and waits 9 seconds @7.', ['9']],
+  ['If there is no reply it raises `OSError` @10.', ['OSError']],
+  ['It can run 3 times @7.', ['3']],
   ['The timeout rose from 3 to 5 @7.', ['3']],
 ])('%j is not supported', (answer, notFound) => {
   expect(check(answer)[0]).toMatchObject({ verified: false, problem: 'unsupported', notFound });
@@ -90,6 +92,13 @@ test('a line that only the graph named is read by the app, and never sent or cou
   expect(model.requests[2].messages.at(-1)?.content).toMatch(/"net.py:1": its sentence.*"30"/);
   expect(model.requests[2].body).not.toContain('teatime');
   expect(trace).toHaveLength(2);
+});
+
+test('a sentence may name the function around its lines, though that line was not read', async () => {
+  const { model, ask } = await startConversation();
+  const calls: [string, object][] = [['read_file', { path: 'src/auth.ts', startLine: 3, endLine: 3 }]];
+  model.will({ calls }, { text: '`LoginService.check` always passes (src/auth.ts:3).' });
+  expect(await ask()).toMatchObject({ citations: [{ verified: true }], notices: [] });
 });
 
 test('old code is marked, and commit ids are looked up', async () => {

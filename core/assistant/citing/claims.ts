@@ -2,7 +2,6 @@ import type { Nodes } from 'mdast';
 import { looksLikeCommitId } from './commit-ids';
 import { fileName } from './find-citations';
 import { descendants, type MarkdownSpan, spanOf } from './markdown-tree';
-import { proposes } from './quotes';
 
 /** A name, number or quotation that a sentence states, at an offset in the answer. */
 export interface Term {
@@ -31,18 +30,19 @@ const sentenceEnd =
 const negation =
   /\b(?:no|not|never|without|neither|nor|missing|lacks?|unlike|rather than)\b|n['’]t\b|[不没未无缺]/i;
 const advice =
-  /\b(?:consider|if you|for example|e\.g|such as|say)\b|(?:^|[;:—]\s*)(?:add|use|pass|call|set|return|wrap|check|rename|move|remove|raise|lower|change)\b(?!s)|比如|如果你/i;
+  /\b(?:should|could|would|instead|replace|suggest\w*|consider|to fix|if you|for example|e\.g|such as|say)\b|(?:^|[;:—]\s*)(?:add|use|pass|call|set|return|wrap|check|rename|move|remove|raise|lower|change)\b(?!s)|\bfix\W*:|建议|应该|可以|替换|[比例]如|如果你/i;
+const condition = /\b(?:if|when|unless)\b|如果|若/i;
 const formerValue =
   /(?:\b(?:from|was|were|used to be|previously|formerly|instead of)|[从由]|原[来先本]?[是为的]?)\s*[\uE001"“]*$/i;
 
 const notTerms = [
   /\[[^[\]]*\]\([^)]*\)|\bhttps?:\S+/g,
   // A path, a version, a date or a time.
-  /[\w.@-]*[A-Za-z][\w.@-]*(?:\/[\w.@-]+)+|\b[\w-]+\.[a-z]{1,5}\b(?!\()|\bv?\d+(?:\.\d+){2,}|\d{4}-\d\d(?:-\d\d)?|\b\d\d?:\d\d\b/g,
+  /(?<![\w.@-])(?=[\d.@_-]*[A-Za-z])[\w.@-]+(?:\/[\w.@-]+)+|(?<![\w-])[\w-]+\.[a-z]{1,5}\b(?!\()|\bv?\d+(?:\.\d+){2,}|\d{4}-\d\d(?:-\d\d)?|\b\d\d?:\d\d\b/g,
   /\b(?:\d\d? )?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d+(?:,? \d{4})?|\b(?:in|since) (?:19|20)\d\d\b(?! ?[a-z]*s\b)|\d+ ?[年月日]/g,
   // A position, a count of pieces of code, or an item's own number.
   /\b(?:lines?|steps?|items?|findings?|RFC|PEP|Python|Node|Java|Go|version) \d+(?:\.\d+)?(?:(?:[-–]|,? (?:and|to) |, )\d+)*|第 ?[\d–-]+|#\d+|\(\d\)|^[\s#*|]*\d+(?:[.)]|\s*\|)/gi,
-  /\b\d+ (?:[a-z]+ )?(?:callers?|call sites?|calls|tests?|files?|places?|uses|references?|commits?|lines?|hunks?|arguments?|parameters?|cases|branches|functions|methods|classes|modules|symbols)\b|\d+ ?[个处行条种步]/gi,
+  /\b\d+ (?:[a-z]+ )?(?:callers?|call sites?|calls|tests?|files?|places?|uses|references?|commits?|lines?|hunks?|arguments?|parameters?|cases|branches|functions|methods|classes|modules|symbols|returns|checks|settings|options|fields|ways|steps|changes)\b|\bthere are \d+|\d+ ?[个处行条种步]/gi,
 ];
 const quotation = /(?<!\w)"([^"\uE000]+)"|“([^”\uE000]+)”|「([^」\uE000]+)」/g;
 const number = /(?<![\w./]|[A-Za-z]-)\d+(?:[,_]\d{3})*(?:\.\d+)?(?!\d|(?!ms\b|s\b|[KMG]i?B\b)[A-Za-z_])/g;
@@ -97,7 +97,7 @@ function termsInProse(sentence: string, written: string): Term[] {
 /** Checks whether the words before a term say that the code has it, and not that it lacks it or should have it. */
 function isAsserted(before: string): boolean {
   const clause = before.split(/[,;:，；：—]|\b(?:but|so|and)\b|[但而]/).at(-1) ?? '';
-  return !negation.test(clause) && !proposes.test(before) && !advice.test(before);
+  return !(negation.test(clause) && !condition.test(clause)) && !advice.test(before);
 }
 
 function claimsInBlock<Cited extends MarkdownSpan>(markdown: string, block: Nodes, all: readonly Cited[]) {

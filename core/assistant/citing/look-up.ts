@@ -4,6 +4,7 @@ import type { Commit } from '../../schemas/git';
 import type { ReadFileResult } from '../../schemas/reading';
 import { isToolRefusal } from '../../schemas/tool';
 import type { AnswerWriter } from '../answer';
+import { type CheckedCitation, distinctCitations } from '../citations';
 import type { AssistantHost } from '../host';
 import type { FileVersion, Ledger } from '../ledger';
 import { rowsOf } from '../results/code-rows';
@@ -13,9 +14,9 @@ import { replaceSpans } from './markdown-tree';
 /** Returns a tool's result, `null` if what it asks for does not exist, or `undefined` if that is not known. */
 type Read = <Result>(tool: string, args: object) => Promise<Result | null | undefined>;
 
-const limits = { citations: 60, commits: 60, pages: 25 };
+const limits = { citations: 60, commits: 60, pages: 25, linesAbove: 150 };
 
-/** Reads lines that a tool only named. They are of use only if the file still has the same bytes. */
+/** Reads lines that the model was not given. They are of use only if the file still has the same bytes. */
 async function lookUpLines(citation: Citation, version: FileVersion, read: Read): Promise<void> {
   const { path, rev, startLine, endLine, sha256 } = citation;
   const file = await read<ReadFileResult>('read_file', { path, rev, startLine, endLine });
@@ -40,13 +41,23 @@ async function differingText({ source }: FileVersion, read: Read): Promise<strin
   return undefined;
 }
 
-async function lookUpCitations(uris: readonly string[], ledger: Ledger, read: Read): Promise<void> {
+async function lookUpCitations(
+  citations: readonly CheckedCitation[],
+  ledger: Ledger,
+  read: Read,
+): Promise<void> {
   const onDisk = new Map<FileVersion, string | undefined>();
-  for (const uri of uris) {
+  for (const { uri, notFound } of citations) {
     const citation = parseCitation(uri);
     const version = citation && ledger.find(citation);
     if (!citation || !version?.covers(citation)) continue;
     if (!version.knownTextOf(citation)) await lookUpLines(citation, version, read);
+    // A name that seems to be missing may be that of the function which the lines are in.
+    const above = {
+      startLine: Math.max(1, citation.startLine - limits.linesAbove),
+      endLine: citation.startLine,
+    };
+    if (notFound && !version.knownTextOf(above)) await lookUpLines({ ...citation, ...above }, version, read);
     const lines = version.knownTextOf(citation);
     if (!lines || !citation.rev || version.isOldSide) continue;
     if (!onDisk.has(version)) onDisk.set(version, await differingText(version, read));
@@ -80,6 +91,6 @@ export async function lookUpReferences(writer: AnswerWriter, host: AssistantHost
   const prose = replaceSpans(markdown, spans, () => ' ');
   const ids = new Set(findCommitIds(prose, fromMarkdown(prose)).map(({ written }) => written));
   for (const written of [...ids].slice(0, limits.commits)) await lookUpCommit(written, writer.ledger, read);
-  const uris = writer.withoutModel ? [] : [...new Set(spans.map(({ uri }) => uri))];
-  await lookUpCitations(uris.slice(0, limits.citations), writer.ledger, read);
+  const citations = writer.withoutModel ? [] : distinctCitations({ markdown, spans });
+  await lookUpCitations(citations.slice(0, limits.citations), writer.ledger, read);
 }

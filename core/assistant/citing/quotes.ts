@@ -14,7 +14,7 @@ const comment = /(?:^|\s)(?:\/\/|#|--|\/\*|<!--)(?:\s|$).*/;
 const lineNumber = /^\s*(?:[-+]?[\d,]+\||\d+\s*[:|]?\s)/;
 const notFromAFile = /^(?:sh|bash|zsh|shell|console|powershell|text|output|mermaid)$/;
 /** Matches the words with which a sentence offers code, and does not quote it. */
-export const proposes =
+const proposes =
   /\b(?:replace|instead|should|could|would|suggest\w*|fix|rewrite|try|example|usage|run|change (?:it|this|that)|(?:to|with|like|becomes?):)|改[为成]|建议|应该|可以|例如|替换|运行/i;
 /**
  * Matches inline code that is a statement, by a spaced operator, a keyword or a final `;`. Code such as

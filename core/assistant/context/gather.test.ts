@@ -38,7 +38,7 @@ test('a Git request gets the branch, status, log and AGENTS.md, and no code that
   expect(trace.map(({ tool }) => tool)).toEqual(['get_status', 'get_history', 'read_file']);
   expect(context).toMatch(/branch: tax.*tax\.md.*Charge tax.*\n1\|Never rebase\.\n2\|\[From/s);
   expect(tools).toContain('propose_plan');
-  expect((await prepare({ text: 'Why is tea dear?' })).tools).not.toContain('propose_plan');
+  expect((await prepare({ text: 'Where are two carts merged?' })).tools).not.toContain('propose_plan');
 });
 
 test('a plain question starts with the code that a search finds', async () => {

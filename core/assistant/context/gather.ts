@@ -120,6 +120,6 @@ export async function gatherForQuestion(
     ...named,
   ]);
   const isPointedOut = mentioned.length + named.length > 0 || subject?.lines;
-  if (!isPointedOut && !asksForGitOperation(text)) await keepFoundCode(builder, text, subject ? 0.25 : 0.6);
+  if (!isPointedOut && !asksForGitOperation(text)) await keepFoundCode(builder, text, subject ? 0.35 : 0.6);
   if (subject) await keepWhole(builder, subject);
 }
