@@ -186,9 +186,9 @@ export async function findCommands(
     const distinct = candidates.filter(
       (one, at) => candidates.findIndex((other) => essenceOf(other) === essenceOf(one)) === at,
     );
-    const fewest = Math.min(...distinct.map(wordsOf));
-    return distinct
-      .filter((one) => one.source === 'convention' || wordsOf(one) === fewest)
-      .slice(0, mostForPurpose);
+    const toolOf = (one: ProjectCommand) => essenceOf(one).split(/[ /]/)[0];
+    const isGeneral = (one: ProjectCommand) =>
+      distinct.every((other) => toolOf(other) !== toolOf(one) || wordsOf(other) >= wordsOf(one));
+    return distinct.filter((one) => one.source === 'convention' || isGeneral(one)).slice(0, mostForPurpose);
   });
 }

@@ -114,6 +114,8 @@ function findPackageComments(folder: string, paths: readonly string[]): string[]
       .filter(speaksForAll)
       .slice(0, 3),
     `${folder}.rs`,
+    // Go's package comment may be in any of the package's files.
+    ...paths.filter((path) => path.endsWith('.go') && posix.dirname(path) === folder).slice(0, 3),
   ];
 }
 
@@ -149,7 +151,7 @@ export async function summarizeModule(
   const introduction = readme && findIntroduction(readme, [name], maxLength);
   if (introduction) return introduction;
 
-  const commented = files.has(path) ? [path] : findPackageComments(path, paths);
+  const commented = paths.length === 1 ? paths : findPackageComments(path, paths);
   for (const file of await openAll(files, commented)) {
     const quote = fileComment(file);
     if (quote) return quote;

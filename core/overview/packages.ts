@@ -31,8 +31,8 @@ function described(file: ProjectFile, pattern: RegExp) {
 }
 
 /** Reads a JSON file's values together with their rows. */
-export function jsonReader({ rows }: ProjectFile) {
-  const text = rows.join('\n');
+export function jsonReader({ lines }: ProjectFile) {
+  const text = lines.join('');
   const tree = parseTree(text);
   return (...path: string[]) => {
     const node = tree && findNodeAtLocation(tree, path);

@@ -4,9 +4,9 @@ import { maxSharedBytes, type Policy } from '../reader/policy/policy';
 import { citeText, openText, type TextFile, toTextFile } from '../reader/read-text';
 import type { Cited } from '../schemas/overview';
 import { hasCode } from '../schemas/refusal';
-import { withoutLineEnd } from '../schemas/text';
+import { cutAt, withoutLineEnd } from '../schemas/text';
 
-/** A file with its secrets masked. `rows` are its lines without their ends. */
+/** A file with its secrets masked. `rows` are its lines without their ends, cut short so that no pattern is slow on one. */
 export interface ProjectFile extends TextFile {
   rows: string[];
   /** Cites rows by their indexes, which count from 0. */
@@ -21,6 +21,8 @@ export interface ProjectFiles {
   /** Returns `undefined` for a file that is missing, withheld or not text. */
   open(path: string): Promise<ProjectFile | undefined>;
 }
+
+const maxRowLength = 2000;
 
 export const depthOf = (path: string) => path.split('/').length;
 
@@ -50,7 +52,7 @@ export async function listProjectFiles(policy: Policy, rev: string | undefined):
     if (!file || file.lines.length === 0) return undefined;
     return {
       ...file,
-      rows: file.lines.map(withoutLineEnd),
+      rows: file.lines.map((line) => cutAt(withoutLineEnd(line), maxRowLength)),
       cite: (first, last = first) => ({
         path: file.path,
         line: first + 1,

@@ -13,7 +13,8 @@ export interface Block {
   headings: string[];
 }
 
-const maxRowLength = 2000;
+const maxParagraphLength = 4000;
+const maxBlocksTried = 60;
 const underline = /^([=\-~^#*])\1{2,}\s*$/;
 
 /** Splits a document into blocks. The three formats share enough for this, and only line numbers must be exact. */
@@ -29,8 +30,7 @@ export function blocksOf({ rows, path }: ProjectFile): Block[] {
     blocks.push(block);
     return block as Block;
   };
-  for (const [index, whole] of rows.entries()) {
-    const row = cutAt(whole, maxRowLength);
+  for (const [index, row] of rows.entries()) {
     if (fence) {
       if (row.trim().startsWith(fence)) [fence, open] = [undefined, undefined];
       else open?.rows.push(row);
@@ -58,7 +58,7 @@ export function blocksOf({ rows, path }: ProjectFile): Block[] {
 
 /** Removes links, emphasis, images and tags. */
 export function withoutMarkup(text: string): string {
-  return cutAt(text, 2 * maxRowLength)
+  return cutAt(text, maxParagraphLength)
     .replace(/<!--.*?-->|!\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])/gs, '')
     .replace(/\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])|\[([\w .-]+)\]/g, '$1$2')
     .replace(/\{@\w+\s+(?:[\w.]+\.)?#?([^}]*)\}|<see\w* \w+="([^"]*)" ?\/>/g, '$1$2')
@@ -87,12 +87,17 @@ const asideHeading =
 
 /** Checks for a sentence, and not a row of badges or links, a list, a table or a directive. */
 function isProse({ isCode, rows }: Block, words: string): boolean {
-  const source = rows.join(' ');
-  const unlinked = withoutMarkup(source.replace(/\[[^\]]*\]\([^)]*\)|<a\b.*?<\/a>|<h\d.*?<\/h\d>/g, ''));
+  const source = cutAt(rows.join(' '), maxParagraphLength);
+  const unlinked = withoutMarkup(
+    source
+      .replace(/!\[[^\]]*\]\([^)]*\)/g, '')
+      .replace(/\[[^\]]*\]\([^)]*\)|<a\b.*?<\/a>|<h\d.*?<\/h\d>/g, ''),
+  );
   const length =
     (unlinked.match(/\p{L}/gu) ?? []).length + 2 * (unlinked.match(/\p{Script=Han}/gu) ?? []).length;
   return (
     !isCode &&
+    words !== '' &&
     length >= (/[.!。]$/.test(words) ? 3 : 10) &&
     !/^\s*(?:[-*+|] |\d+\. |\.\. |:[\w-]+:|image:|\[[^\]]+\]: |> ?\[!)/.test(source) &&
     !aside.test(words)
@@ -106,8 +111,12 @@ export function findIntroduction(
   length: number,
 ): Quote | undefined {
   const paragraphs = blocksOf(file)
+    .slice(0, maxBlocksTried)
     .filter(({ headings }) => !asideHeading.test(headings.at(-1) ?? ''))
-    .map((block) => ({ block, words: withoutMarkup(block.rows.join('\n').replace(/<h\d.*?<\/h\d>/gs, '')) }))
+    .map((block) => ({
+      block,
+      words: withoutMarkup(cutAt(block.rows.join('\n'), maxParagraphLength).replace(/<h\d.*?<\/h\d>/gs, '')),
+    }))
     .filter(({ block, words }) => isProse(block, words))
     .slice(0, 4);
   const defines = ({ words }: { words: string }) => {

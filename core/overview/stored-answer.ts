@@ -10,7 +10,7 @@ import { listRetainedRules } from '../settings/retained-rules';
 import { readTeamRules } from '../settings/team-rules';
 
 /** Raise this when a stored answer would now be computed differently. */
-const format = 1;
+const format = 2;
 
 interface Row<Answer> {
   state: string;
@@ -70,14 +70,16 @@ export async function storedAnswer<Answer>(
   const store = new IndexStore(repository);
   const key = `answer ${name} ${repository.root}`;
   const stampNow = (path: string) => stampOf(statOf(join(repository.root, path)), Date.now());
-  const state = await readState(repository, input, signal);
+  // If the state cannot be read, the answer may still be known, or else fails with its own reason.
+  const stateNow = () => readState(repository, input, signal).catch(() => undefined);
+  const state = await stateNow();
   const row = state === undefined ? undefined : store.readJson<Row<Answer>>(key);
   const isCurrent =
     row && row.state === state && row.stamps.every(([path, stamp]) => stampNow(path) === stamp);
   if (isCurrent && (await holds(row.answer))) return row.answer;
   const answer = await compute();
   const stamps = Array.from(new Set(pathsIn(answer)), (path): [string, number] => [path, stampNow(path)]);
-  if (state !== undefined && (await holds(answer)) && state === (await readState(repository, input, signal)))
+  if (state !== undefined && (await holds(answer)) && state === (await stateNow()))
     store.writeJson(key, { state, stamps, answer } satisfies Row<Answer>);
   return answer;
 }

@@ -42,6 +42,7 @@ const moduleSchema = z.object({
   summary: quoteSchema.nullable(),
   mainSymbols: z.array(z.string()),
   start: citedSchema.describe('Where the first of those is declared'),
+  folders: z.array(z.string()).describe('Its largest subfolders, if it has three or more'),
   uses: z.array(z.string()).describe('The other modules that it uses most'),
   commits: z.number().nullable().describe('In the period; null if history could not be read'),
   authors: z.array(z.object({ name: z.string(), commits: z.number(), lastCommit: z.string() })),

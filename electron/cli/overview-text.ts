@@ -38,7 +38,7 @@ function interfaceLines({
   ];
 }
 
-function moduleLines({ path, files, summary, mainSymbols, start, authors }: Module): string[] {
+function moduleLines({ path, files, summary, mainSymbols, folders, start, authors }: Module): string[] {
   const people = authors.map(({ name, commits }) => `${name} ${commits}`).join(', ');
   const line = summary
     ? `${summary.of ? `${summary.of}: ` : ''}${summary.words} (${place(summary)})`
@@ -46,6 +46,7 @@ function moduleLines({ path, files, summary, mainSymbols, start, authors }: Modu
   return [
     [path, `${files} ${files === 1 ? 'file' : 'files'}`, ...(people ? [people] : [])].join(' · '),
     ...(line ? [`  ${line}`] : []),
+    ...(folders.length > 0 ? [`  Holds ${folders.join(', ')}`] : []),
   ];
 }
 

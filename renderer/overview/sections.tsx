@@ -2,6 +2,7 @@ import { Copy } from 'lucide-react';
 import { type ReactNode, useId } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Module, Overview, PublicInterface } from '../../core/schemas/overview';
+import { baseName } from '../../core/schemas/paths';
 import { copyText } from '../app/desktop';
 import { translateMessage } from '../app/language';
 import { show } from '../app/navigation';
@@ -120,7 +121,7 @@ export function Interface({
   );
 }
 
-function ModuleRow({ path, files, summary, mainSymbols, start, uses, commits, authors }: Module) {
+function ModuleRow({ path, files, summary, mainSymbols, folders, start, uses, commits, authors }: Module) {
   const { t } = useTranslation('overview');
   return (
     <li className="overview-module">
@@ -137,9 +138,14 @@ function ModuleRow({ path, files, summary, mainSymbols, start, uses, commits, au
             <p>{t('modules.declares', { names: visibleName(mainSymbols.join(', ')) })}</p>
           )
         )}
-        {uses.length > 0 && (
-          <p className="dim small">{t('modules.uses', { names: visibleName(uses.join(', ')) })}</p>
-        )}
+        <p className="dim small">
+          {[
+            folders.length > 0 && t('modules.folders', { names: visibleName(folders.join(', ')) }),
+            uses.length > 0 && t('modules.uses', { names: visibleName(uses.map(baseName).join(', ')) }),
+          ]
+            .filter(Boolean)
+            .join(' · ')}
+        </p>
       </div>
       <div className="overview-authors small">
         {authors.map(({ name, commits: made, lastCommit }) => (

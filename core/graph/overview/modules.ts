@@ -1,6 +1,6 @@
 import type { CodeLocation } from '../../schemas/graph';
 import type { Package } from '../../schemas/overview';
-import { foldersOf, isWithin, parentFolder } from '../../schemas/paths';
+import { baseName, foldersOf, isWithin, parentFolder } from '../../schemas/paths';
 import { isHelper, type ProductFile, weightOfSymbol } from './product-files';
 
 export interface ModuleOutline {
@@ -8,13 +8,21 @@ export interface ModuleOutline {
   /** The paths of its files, the most important first. */
   paths: string[];
   start: CodeLocation;
-  /** The symbol whose comment can describe it: one that has its name, or that is much of it. */
+  /** The symbol whose comment can describe it: one that has its name, is much of it, or is a small module's main type. */
   speaker?: CodeLocation & { name: string };
   mainSymbols: string[];
+  folders: string[];
   uses: string[];
 }
 
-const limits = { modules: 16, symbols: 3, uses: 3, filesOfFlatFolder: 40 };
+const limits = {
+  modules: 16,
+  symbols: 3,
+  uses: 3,
+  folders: 8,
+  filesOfFlatFolder: 40,
+  filesOfSmallModule: 12,
+};
 
 const smallestShare = 0.003;
 
@@ -28,7 +36,7 @@ function commonFolder(files: readonly ProductFile[]): string {
   );
 }
 
-/** Splits a folder into its subfolders. The files directly in it stay together, unless they are most of a small one. */
+/** Splits a folder into its subfolders. The files directly in it stay together, unless `byFile` is set and they are most of a small one. */
 function split(files: readonly ProductFile[], byFile: boolean): Map<string, ProductFile[]> {
   const folder = commonFolder(files);
   const direct = files.filter(({ path }) => parentFolder(path) === folder);
@@ -58,7 +66,7 @@ function groupFiles(files: readonly ProductFile[], packages: readonly Package[])
     const share = largest ? linesOf(largest[1]) / total : 0;
     if (!largest || share < (groups.size < 6 ? 0.25 : 0.45)) break;
     const [path, own] = largest;
-    const parts = split(own, groups.size < 6);
+    const parts = split(own, share > 0.7);
     const isWhole = parts.size < 2 || (path !== '' && roots.has(path) && share < 0.5);
     if (isWhole) settled.add(own);
     else
@@ -90,23 +98,33 @@ function outlineOf(
   const paths = own
     .toSorted((one, other) => weightOfFile(other) - weightOfFile(one))
     .map((file) => file.path);
+  const weightOf = (symbol: ProductFile['symbols'][number]) =>
+    weightOfSymbol(symbol) * (symbol.isPublic ? 1 : 0.5);
   const symbols = own
     .flatMap((file) => file.symbols)
-    .sort((one, other) => weightOfSymbol(other) - weightOfSymbol(one));
-  const plain = (name: string) =>
-    name
-      .replace(/.*\/|\.\w+$|[_-]/g, '')
-      .replace(/s$/, '')
-      .toLowerCase();
+    .filter(({ kind }) => kind !== 'module')
+    .sort((one, other) => weightOf(other) - weightOf(one));
+  const plain = (name: string) => name.replace(/.*\/|s?(?:\.\w+)?$|[_-]/g, '').toLowerCase();
+  const isType = ({ kind }: CodeLocation & { kind: string }) => kind === 'class' || kind === 'interface';
   const speaker =
-    symbols.find(({ name, kind }) => kind !== 'module' && plain(name) === plain(path)) ??
-    symbols.slice(0, 1).find(({ lines }) => lines >= 0.3 * linesOf(own));
+    symbols.find((symbol) => symbol.kind !== 'type' && plain(symbol.name) === plain(path)) ??
+    symbols
+      .slice(0, 1)
+      .find(
+        (symbol) =>
+          symbol.lines >= 0.3 * linesOf(own) || (isType(symbol) && own.length <= limits.filesOfSmallModule),
+      );
+  const folder = commonFolder(own);
+  const parts = [...split(own, false)]
+    .filter(([part]) => part !== folder)
+    .sort(([, one], [, other]) => linesOf(other) - linesOf(one));
   const [main] = symbols;
   return {
     path,
     paths,
     start: { path: main?.path ?? paths[0] ?? path, line: main?.line ?? 1 },
     ...(speaker && { speaker: { name: speaker.name, path: speaker.path, line: speaker.line } }),
+    folders: parts.length < 3 ? [] : parts.slice(0, limits.folders).map(([part]) => baseName(part)),
     mainSymbols: [...new Set(symbols.map(({ name }) => name))].slice(0, limits.symbols),
     uses: [...uses]
       .sort(([, one], [, other]) => other - one)

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { SymbolInfo } from '../../schemas/graph';
+import type { CodeLocation, SymbolInfo } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
 import type { ReadingStep } from '../../schemas/overview';
 import { firstFew } from '../../schemas/text';
@@ -7,12 +7,14 @@ import type { Entry } from './exports';
 import { weightOfFile } from './modules';
 import { isHelper, type ProductFile, weightOfSymbol } from './product-files';
 
-const limits = { steps: 8, fewestSteps: 4, forExports: 4, hops: 4 };
+const limits = { steps: 8, fewestSteps: 4, forExports: 4, forRoutes: 2, hops: 4 };
 
 interface Input {
   start: Entry | undefined;
   /** A library's exports, the most important first. */
   exports: readonly SymbolInfo[];
+  /** An application's routes by file, starting with the file that has the most. */
+  routes: readonly CodeLocation[][];
   files: ReadonlyMap<string, ProductFile>;
   /** The number of the period's commits that changed each file. */
   commits: ReadonlyMap<string, number>;
@@ -30,10 +32,10 @@ function chainsFrom(read: Iterable<string>, files: Input['files']): Map<string, 
 }
 
 /**
- * Orders the source files to read first: the entry, the files that declare the main exports, and then the way from
+ * Orders the source files to read first: the entry, the files that declare the main exports or routes, and then the way from
  * those to the files that matter most. Each of the last is used by one that comes before it.
  */
-export function findReadingOrder({ start, exports, files, commits }: Input): ReadingStep[] {
+export function findReadingOrder({ start, exports, routes, files, commits }: Input): ReadingStep[] {
   const steps = new Map<string, ReadingStep>();
   if (start && files.has(start.path)) {
     const { name, kind, path, line } = start;
@@ -59,6 +61,11 @@ export function findReadingOrder({ start, exports, files, commits }: Input): Rea
       line: symbols[0]?.line ?? 1,
       why: msg`Declares ${names}, for the library's users.`,
     });
+  }
+  for (const inFile of routes.slice(0, limits.forRoutes)) {
+    const [{ path = '', line = 1 } = {}] = inFile;
+    if (!steps.has(path))
+      steps.set(path, { path, line, why: msg`Routes that it declares: ${inFile.length}.` });
   }
   const weightOf = (file: ProductFile) =>
     weightOfFile(file) * (1 + Math.log1p(commits.get(file.path) ?? 0)) * (isHelper(file.path) ? 0.3 : 1);

@@ -52,7 +52,9 @@ function findPrograms({ entries }: Product, files: ReadonlyMap<string, ProductFi
     .sort((one, other) => depthOf(one) - depthOf(other))
     .slice(0, 50)
     .map(({ path, line }) => {
-      const name = path.endsWith('.go') ? posix.basename(parentFolder(path)) || project : path;
+      const name = path.endsWith('.go')
+        ? posix.basename(parentFolder(path)) || project
+        : posix.basename(path);
       return { entry: { name, kind: 'command', path, line } satisfies Entry, reach: reachOf(path, files) };
     })
     .sort((one, other) => other.reach - one.reach);
@@ -72,7 +74,11 @@ function findGoPackage(
 
 function findRoutes(graph: Graph) {
   const routes = listRoutes(graph, graph.routes()).filter(({ role, path }) => !role && !isTooling(path));
+  const byFile = Array.from(Map.groupBy(routes, ({ path }) => path).values()).sort(
+    (one, other) => other.length - one.length,
+  );
   return {
+    byFile,
     routes: routes
       .slice(0, limits.routes)
       .map(({ method, route, path, line }) => ({ method, route, path, line })),
@@ -114,7 +120,7 @@ export async function readStructure(whole: Graph, input: StructureInput, context
   );
   const declared = main?.entries ?? [];
   const programs = findPrograms(product, files, input.name);
-  const routes = findRoutes(graph);
+  const { byFile, ...routes } = findRoutes(graph);
 
   const library = declared.find(({ kind }) => kind === 'import');
   const command = declared.find(({ kind }) => kind === 'command');
@@ -161,7 +167,13 @@ export async function readStructure(whole: Graph, input: StructureInput, context
     ({ path, kind, name }) => (kind === 'import' ? name : path),
   );
   const shown = isLibrary ? exports : [];
-  const order = findReadingOrder({ start, exports: shown, files, commits: input.commits });
+  const order = findReadingOrder({
+    start,
+    exports: shown,
+    routes: isLibrary ? [] : byFile,
+    files,
+    commits: input.commits,
+  });
   const publicInterface: PublicInterface = {
     entries: entries.slice(0, limits.entries),
     totalEntries: entries.length,

@@ -50,7 +50,9 @@ export async function updateDigests(graph: Graph, { repository, signal, source }
     const copy = await nextGraph();
     const mentioned = sourceFile(path, hash, (key) => (copy.file(path)?.skipped ? undefined : read(key)))
       ?.parsed.summary.mentioned;
-    return { ...digestFile(copy, path, hash, mentioned ?? []), against: tree };
+    // A partial clone may fetch an unreadable file later, so its digest is never taken as current.
+    const isUnread = copy.file(path)?.skipped === 'unreadable';
+    return { ...digestFile(copy, path, isUnread ? '' : hash, mentioned ?? []), against: tree };
   }
 
   function save(first: string, digests: readonly StoredDigest[]): string {
