@@ -30,7 +30,7 @@ test('hunks and lines are staged and unstaged, by mouse and by keyboard', async 
 
   await staged.click();
   await expect(line('late')).toBeVisible();
-  await keyboard.press('ControlOrMeta+3');
+  await keyboard.press('F6');
   await expect(card.getByRole('textbox')).toBeFocused();
   await keyboard.press('F7');
   await keyboard.press('ControlOrMeta+D');

@@ -86,7 +86,7 @@ function StopActions({ stop }: { stop: Stop }) {
       run: actions[action].run,
       enabled: actions[action].enabled && !isPending,
     }) as const;
-  useCommand(command('continue'));
+  useCommand({ ...command('continue'), shortcut: 'Mod+Shift+Enter' });
   useCommand(command('skip'));
   useCommand(command('abort'));
 

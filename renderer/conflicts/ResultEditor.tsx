@@ -153,6 +153,21 @@ export function ResultEditor({
     shortcut: 'Alt+2',
     run: () => take('theirs'),
   });
+  const bothTitle = (side: SideName) => t('takeBothFirst', { name: names[side] });
+  useCommand({
+    ...command,
+    id: 'conflict.oursFirst',
+    title: bothTitle('ours'),
+    shortcut: 'Alt+Shift+1',
+    run: () => take('ours', 'theirs'),
+  });
+  useCommand({
+    ...command,
+    id: 'conflict.theirsFirst',
+    title: bothTitle('theirs'),
+    shortcut: 'Alt+Shift+2',
+    run: () => take('theirs', 'ours'),
+  });
 
   return (
     <div className="pane">
@@ -173,10 +188,10 @@ export function ResultEditor({
                 }
               />
             ))}
-            <Button className="push conflict-take ours" onClick={() => take('ours')}>
+            <Button className="push conflict-take ours" title="Alt+1" onClick={() => take('ours')}>
               <span className="ellipsis">{t('take', { name: names.ours })}</span>
             </Button>
-            <Button className="conflict-take theirs" onClick={() => take('theirs')}>
+            <Button className="conflict-take theirs" title="Alt+2" onClick={() => take('theirs')}>
               <span className="ellipsis">{t('take', { name: names.theirs })}</span>
             </Button>
             <MenuButton

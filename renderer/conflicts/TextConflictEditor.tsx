@@ -48,6 +48,15 @@ export function TextConflictEditor({ stop, conflict }: { stop: Stop; conflict: T
     });
   }
 
+  useCommand({
+    id: 'conflict.markResolved',
+    title: t('markResolved'),
+    menu: 'repository',
+    shortcut: 'Alt+Enter',
+    enabled: !isPending,
+    run: markResolved,
+  });
+
   const save = () => resolve({ kind: 'text', text, resolved: false });
   useCommand({
     id: 'conflict.save',
@@ -76,7 +85,12 @@ export function TextConflictEditor({ stop, conflict }: { stop: Stop; conflict: T
         ]}
       >
         {draft && <Button onClick={save}>{t('save')}</Button>}
-        <Button variant={current ? 'plain' : 'primary'} busy={isPending} onClick={markResolved}>
+        <Button
+          variant={current ? 'plain' : 'primary'}
+          title="Alt+Enter"
+          busy={isPending}
+          onClick={markResolved}
+        >
           {t('markResolved')}
         </Button>
       </ConflictHead>

@@ -2,7 +2,7 @@ import { useTranslation } from 'react-i18next';
 import { useCommand } from '../app/commands';
 
 const shortcuts = {
-  focus: 'Mod+3',
+  focus: undefined,
   goToFile: 'Mod+T',
   find: 'Mod+F',
   nextMatch: 'F3',

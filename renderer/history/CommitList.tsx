@@ -1,6 +1,7 @@
 import { type KeyboardEvent, type RefObject, useImperativeHandle, useMemo, useRef, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { FirstPage } from '../../core/schemas/history';
+import { runCommand } from '../app/commands';
 import { copyText } from '../app/desktop';
 import { useRefs } from '../app/queries';
 import { usePrefetchedDiff } from '../diff/queries';
@@ -92,6 +93,7 @@ export function CommitList({ rows, page, lanes, list }: CommitListProps) {
         activeKey={lastPicked}
         isSelected={(index) => ids.has(rows.at(index)?.id ?? '')}
         onPick={pick}
+        onActivate={() => void runCommand('diff.focus')}
         menuFor={menuFor}
         onKeyDown={copyOnKey}
         onVisibleRange={(first, last) => setInView([first, last])}

@@ -6,10 +6,10 @@ import type { Plan, ResumeAction } from '../../core/schemas/plan';
 import { show } from '../app/navigation';
 import { refresh } from '../app/queries';
 import { useApi } from '../app/window-state';
+import { useApproveKey } from '../ui/approve-key';
 import { Button } from '../ui/Button';
-import { Shortcut } from '../ui/Shortcut';
+import { ApproveKeys } from '../ui/Shortcut';
 import { Failure } from '../ui/States';
-import { approveKeys, useApproveKey } from './approve-key';
 import { editSteps } from './rebase-draft';
 import { resumeAndReport } from './resume';
 import { approve, trackRun, useRuns } from './runs';
@@ -118,15 +118,6 @@ function usePlanActions(plan: Plan, { onApprove, onDismiss }: CardEvents): (Plan
     default:
       return [];
   }
-}
-
-/** Shown inside an Approve button, but no part of its name. */
-export function ApproveKeys() {
-  return (
-    <span className="approve-keys" aria-hidden>
-      <Shortcut keys={approveKeys} />
-    </span>
-  );
 }
 
 interface PlanButtonsProps extends CardEvents {

@@ -59,6 +59,7 @@ function UndoDialog({ api, request, first, onClose }: UndoDialogProps) {
     <FormDialog
       title={translateMessage(preview.summary)}
       submitLabel={t(`plans:undo.${request.kind}`)}
+      approves={preview.version}
       onSubmit={submit}
       onClose={onClose}
     >

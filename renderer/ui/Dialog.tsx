@@ -1,12 +1,14 @@
 import { X } from 'lucide-react';
 import { Dialog as Primitive } from 'radix-ui';
-import { Fragment, type ReactNode, useState } from 'react';
+import { Fragment, type ReactNode, useRef, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Refusal } from '../../core/schemas/refusal';
 import { isComposing } from '../app/keys';
 import { createRepositoryStore } from '../app/window-state';
+import { useApproveKey } from './approve-key';
 import { Button, IconButton } from './Button';
 import { returnFocus } from './focus';
+import { ApproveKeys } from './Shortcut';
 import { Failure } from './States';
 
 interface DialogProps {
@@ -54,6 +56,8 @@ interface FormDialogProps extends DialogProps {
   submitLabel: string;
   canSubmit?: boolean;
   danger?: boolean;
+  /** Lets Mod+Enter submit a dialog that has no field. The key waits for a moment whenever this changes. */
+  approves?: string;
   /** The dialog closes when this resolves. If it rejects, the failure shows and what was typed stays. */
   onSubmit(): unknown;
 }
@@ -62,6 +66,7 @@ export function FormDialog({
   submitLabel,
   canSubmit = true,
   danger,
+  approves,
   onSubmit,
   children,
   ...dialog
@@ -84,9 +89,17 @@ export function FormDialog({
     }
   }
 
+  const form = useRef<HTMLFormElement>(null);
+  useApproveKey(form, {
+    version: canSubmit && !busy ? approves : undefined,
+    isOnlyCard: false,
+    approve: submit,
+  });
+
   return (
     <Dialog {...dialog}>
       <form
+        ref={form}
         className="stack"
         onSubmit={(event) => {
           event.preventDefault();
@@ -101,6 +114,7 @@ export function FormDialog({
           </Button>
           <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={busy} disabled={!canSubmit}>
             {submitLabel}
+            {approves !== undefined && <ApproveKeys />}
           </Button>
         </div>
       </form>
@@ -129,7 +143,7 @@ interface Confirmation extends Pick<FormDialogProps, 'title' | 'submitLabel' | '
 /** Asks before doing something, in a dialog with one paragraph. */
 export function askToConfirm({ explanation, ...form }: Confirmation): void {
   openDialog((close) => (
-    <FormDialog {...form} onClose={close}>
+    <FormDialog {...form} approves={explanation} onClose={close}>
       <p>{explanation}</p>
     </FormDialog>
   ));

@@ -1,7 +1,8 @@
-import { type ReactNode, use } from 'react';
+import { type KeyboardEvent, type ReactNode, use } from 'react';
 import { useTranslation } from 'react-i18next';
 import { AfterFirstPaint } from '../app/first-paint';
-import type { View } from '../app/navigation';
+import { isTyping } from '../app/keys';
+import { uncover, type View } from '../app/navigation';
 import { ShownContext } from '../app/pane-context';
 import { componentOfView } from '../app/slots';
 import { Boundary } from '../ui/Boundary';
@@ -9,6 +10,12 @@ import { Boundary } from '../ui/Boundary';
 function Detail({ view }: { view: View }) {
   const Component = componentOfView(view);
   return <Component view={view} />;
+}
+
+function closeOnEscape(event: KeyboardEvent<HTMLElement>) {
+  // React also passes on the keys of a menu that was opened from the view.
+  const isOwn = event.target instanceof Node && event.currentTarget.contains(event.target);
+  if (event.key === 'Escape' && isOwn && !event.defaultPrevented && !isTyping(event)) uncover();
 }
 
 interface DetailPaneProps {
@@ -26,6 +33,7 @@ export function DetailPane({ view, isCover, children }: DetailPaneProps) {
       aria-label={t('panes.detail')}
       tabIndex={-1}
       inert={!use(ShownContext)}
+      onKeyDown={isCover ? closeOnEscape : undefined}
     >
       <AfterFirstPaint>
         <Boundary resetOn={view}>{view ? <Detail view={view} /> : children}</Boundary>

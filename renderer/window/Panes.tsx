@@ -8,6 +8,7 @@ import { optionsOfView, sidebar, workspaces } from '../app/slots';
 import { Boundary } from '../ui/Boundary';
 import { DetailPane } from './DetailPane';
 import { useKeepFocus } from './keep-focus';
+import { usePaneKeys } from './pane-keys';
 import { assistantPane, chooseWidths, paneWidths, useWindowWidth } from './pane-widths';
 import { Splitter } from './Splitter';
 import { WorkspacePanes } from './WorkspacePanes';
@@ -28,7 +29,12 @@ function Assistant({ width }: { width: number }) {
   return (
     <>
       <Splitter name={t('assistant')} width={width} limits={assistantPane} isBeforePane onResize={resize} />
-      <section className="pane sized-pane side" style={{ width: width - 1 }} aria-label={t('assistant')}>
+      <section
+        className="pane sized-pane side"
+        style={{ width: width - 1 }}
+        tabIndex={-1}
+        aria-label={t('assistant')}
+      >
         <Boundary>
           <AfterFirstPaint>
             <sidebar.Outlet />
@@ -48,6 +54,7 @@ export function Panes() {
   const isPainted = useIsPainted();
   const element = useRef<HTMLDivElement>(null);
   useKeepFocus(element);
+  usePaneKeys(element);
   return (
     <div ref={element} className="window-panes">
       <div className="layers">

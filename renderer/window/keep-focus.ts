@@ -1,7 +1,7 @@
 import { type RefObject, useEffect, useRef } from 'react';
 import { useCurrentView, useWorkspace } from '../app/navigation';
 
-const isShown = (element: Element) => element.isConnected && !element.closest('[inert]');
+export const isShown = (element: Element) => element.isConnected && !element.closest('[inert]');
 
 /**
  * Keeps the keyboard in the panes when a new view removes or hides what had the focus. It goes back to where it
