@@ -25,7 +25,7 @@ test('a long history shows before it is walked, reaches its end, and holds still
   await expect(async () => {
     await window.history
       .getByRole('listbox', { name: 'Commits' })
-      .evaluate((list) => list.scrollTo(0, 1500 * 28));
+      .evaluate((list) => list.scrollTo(0, 1500 * 24));
     await expect(commitRow(window, 'Commit 1495')).toBeInViewport({ timeout: 2000 });
   }).toPass();
   const place = await commitRow(window, 'Commit 1495').boundingBox();

@@ -56,10 +56,10 @@ export function HistoryPane() {
         <HistoryCommands rev={rev} focusList={focusList} />
       </AfterFirstPaint>
       <header className="pane-head">
-        <h2>{t('title')}</h2>
+        <h2 className="visually-hidden">{t('title')}</h2>
+        <SearchField onLeave={focusList} />
         <ScopeMenu rev={rev} />
       </header>
-      <SearchField onLeave={focusList} />
       {path && (
         <div className="history-strip line">
           <FileClock className="accent" />

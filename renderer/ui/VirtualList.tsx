@@ -13,7 +13,7 @@ import type { MenuItem } from '../app/menu-item';
 import { isFocusWaitingFor } from './focus';
 import { openContextMenu, openMenuAt } from './Menu';
 
-export const rowHeight = 28;
+export const rowHeight = 24;
 
 /** How a row was picked. */
 export interface RowPick {

@@ -43,7 +43,7 @@ export async function nextDiff(): Promise<{ ms: number; commit: string }> {
 /** Scrolls a list by some rows at each frame. */
 export async function scrollList(selector: string, frames: number, rowsPerFrame: number): Promise<void> {
   for (let frame = 0; frame < frames; frame++) {
-    document.querySelector(selector)?.scrollBy(0, rowsPerFrame * 28);
+    document.querySelector(selector)?.scrollBy(0, rowsPerFrame * 24);
     await paintedWhen(() => true);
   }
 }
