@@ -103,11 +103,16 @@ test('changed words are marked, and imports get an offer that waits to be taken'
   await expect(wordsIn('feature')).toHaveText(['message']);
   await expect(wordsIn('main')).toHaveText(['20']);
   await window.page.keyboard.press('Alt+2');
-  await window.detail.getByRole('button', { name: 'Mark resolved' }).click();
+  await expect(window.detail).toContainText('No conflicts left');
+  await window.page.keyboard.press('Alt+Enter');
   await expect(bannerOf(window)).toContainText('ready to continue');
   expect(repository.read('a.ts')).toBe(
     text("import b from './b';\nimport c from './c';\n", 'send(request, 20, retries);')['a.ts'],
   );
+  await window.idle();
+  await window.page.keyboard.press('ControlOrMeta+Shift+Enter');
+  await expect(bannerOf(window)).toBeHidden();
+  expect(repository.git('rev-parse', 'HEAD^2')).toBe(repository.git('rev-parse', 'main'));
 });
 
 test('a conflicting commit can be skipped', async ({ sandbox, launch }) => {

@@ -63,6 +63,15 @@ test('each workspace stays as it was left, and the keyboard is never lost in a h
   await keyboard.press('ControlOrMeta+2');
   await expect(history.getByRole('listbox')).toBeFocused();
 
+  await keyboard.press('Enter');
+  await expect(detail.getByRole('textbox')).toBeFocused();
+  await keyboard.press('Shift+F6');
+  await expect(history.getByRole('listbox', { name: 'Commits' })).toBeFocused();
+  await keyboard.press('ControlOrMeta+Shift+L');
+  await expect(detail).toContainText('Activity');
+  await keyboard.press('Escape');
+  await expect(detail).toContainText('line 1');
+
   const scrolled = detail.locator('.diff-list');
   await scrolled.evaluate((list) => list.scrollTo(0, 1500));
   await keyboard.press('ControlOrMeta+1');
@@ -74,7 +83,14 @@ test('each workspace stays as it was left, and the keyboard is never lost in a h
   await expect(changesIn(window).summary).toBeFocused();
   await expect(changesIn(window).unstaged).toHaveAttribute('aria-selected', 'true');
 
+  await keyboard.press('ControlOrMeta+3');
+  await expect(window.review).toBeVisible();
+
   await window.show('History');
+  await window.branches.getByRole('option', { name: 'new.txt' }).click();
+  await keyboard.press('Space');
+  await expect(detail.getByRole('heading', { name: /^Staged/ })).toBeVisible();
+  expect(project.git('status', '--short')).toBe('A  new.txt');
   await commitMenu(window, 'Long', 'Browse files');
   await window.explore.getByRole('option', { name: 'long.txt' }).click();
   await expect(detail.getByRole('textbox', { name: 'long.txt' })).toBeFocused();

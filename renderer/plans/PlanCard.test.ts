@@ -98,8 +98,13 @@ test('undo says first that it would overwrite newer work, and can itself be undo
   await page.click(/^Undo: /);
   const dialog = await page.dialog();
   await text(dialog).toMatch(/Newer work in this file will be overwritten\.notes\.txt/);
+  const confirm = (repeat: boolean) =>
+    fireEvent.keyDown(dialog, { key: 'Enter', code: 'Enter', ctrlKey: true, repeat });
+  await act(gitmanagerIdle);
+  confirm(true);
+  await gitmanagerIdle();
   expect(repository.read('notes.txt')).toBe('newer work\n');
-  await page.click('Undo', dialog);
+  confirm(false);
   await text().toContain('Undone: ');
   expect(wholeState(repository)).toEqual(before);
 

@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactNode, use } from 'react';
+import { type KeyboardEvent, type ReactNode, use, useEffect, useRef } from 'react';
 import { useTranslation } from 'react-i18next';
 import { AfterFirstPaint } from '../app/first-paint';
 import { isTyping } from '../app/keys';
@@ -27,8 +27,14 @@ interface DetailPaneProps {
 /** Draws a view, or its children while there is none. */
 export function DetailPane({ view, isCover, children }: DetailPaneProps) {
   const { t } = useTranslation('window');
+  const pane = useRef<HTMLElement>(null);
+  // A cover with nothing to focus, such as an empty Activity, must still hear Escape.
+  useEffect(() => {
+    if (isCover && !pane.current?.contains(document.activeElement)) pane.current?.focus();
+  }, [isCover]);
   return (
     <section
+      ref={pane}
       className={isCover ? 'pane detail cover' : 'pane detail'}
       aria-label={t('panes.detail')}
       tabIndex={-1}
