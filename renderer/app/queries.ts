@@ -42,6 +42,11 @@ export function queryClientOf(api: Api): QueryClient {
 
 const rereads = new WeakMap<Query, Promise<void>>();
 
+/** The code graph and the searches can take minutes to answer during an index, so no write waits for them. */
+function isFromGraph({ queryKey: [channel] }: Query): boolean {
+  return /^(?:graph|explore|overview)\./.test(String(channel));
+}
+
 /**
  * Reads again whatever depends on these areas. A read in progress is allowed to finish and is then repeated:
  * cancelling it would starve a slow read during a stream of changes, and keeping its result could miss the
@@ -57,7 +62,7 @@ export async function refresh(client: QueryClient, changed: readonly Area[] = ar
     await client.invalidateQueries({ queryKey: query.queryKey, exact: true });
   };
   for (const query of affected) if (!rereads.has(query)) rereads.set(query, reread(query));
-  await Promise.all(affected.map((query) => rereads.get(query)));
+  await Promise.all(affected.map((query) => isFromGraph(query) || rereads.get(query)));
 }
 
 interface ReadOptions {
