@@ -36,8 +36,15 @@ export function notify(text: string, action?: NoticeAction): void {
   setTimeout(() => dismissNotice(id), action ? lifetimesMs.withAction : lifetimesMs.plain);
 }
 
-/** Shows a failure until it is dismissed. Cancelling is not one. */
-export function notifyFailure(error: unknown, action?: NoticeAction): void {
+/** Shows a failure until it is dismissed, and returns its id. Cancelling is not one. */
+export function showFailure(error: unknown, action?: NoticeAction): number | undefined {
   const failure = Refusal.from(error);
-  if (failure.code !== 'cancelled') add({ id: ++lastId, failure, action });
+  if (failure.code === 'cancelled') return undefined;
+  const id = ++lastId;
+  add({ id, failure, action });
+  return id;
+}
+
+export function notifyFailure(error: unknown, action?: NoticeAction): void {
+  showFailure(error, action);
 }

@@ -113,7 +113,9 @@ export function OperationBanner() {
   const view = useView();
   // An interrupted plan has a banner of its own, which offers the only two actions that are possible.
   const isInterrupted = useRead('journal.interrupted', undefined).data?.some(({ plan }) => plan !== null);
-  if (!stop || isInterrupted) return null;
+  // Git writes its conflicts before it records the operation. Read in between, they would seem to be a stash's.
+  const isMidPlan = useRead('plans.list', undefined).data?.some(({ state }) => state === 'running');
+  if (!stop || isInterrupted || (isMidPlan && !stop.operation)) return null;
   const [path] = stop.conflicts;
   const isResolving = view?.kind === 'conflict' && stop.conflicts.includes(view.path);
 

@@ -7,6 +7,7 @@ import { useCommand } from '../app/commands';
 import { Editor } from '../editor/Editor';
 import { type CodeEditor, lineHeight } from '../editor/monaco';
 import { Button, IconButton } from '../ui/Button';
+import { isFocusWaitingFor } from '../ui/focus';
 import { MenuButton } from '../ui/Menu';
 import { CertainOffer } from './CertainOffer';
 import type { AskedConflict } from './slots';
@@ -170,7 +171,7 @@ export function ResultEditor({
   });
 
   return (
-    <div className="pane">
+    <div className="pane conflict-result">
       <div className="conflict-tools line">
         <b>{t('result')}</b>
         <span className={current ? 'dim' : 'ok'} role="status">
@@ -231,6 +232,12 @@ export function ResultEditor({
           setEditor(mounted);
           mounted.onDidChangeCursorPosition(({ position: cursor }) => onCursorLine(cursor.lineNumber));
           goTo(conflicts[0]?.start, mounted);
+          // The focus belongs here, not in one of the versions above, which cannot be edited.
+          if (
+            isFocusWaitingFor(mounted.getContainerDomNode()) ||
+            document.activeElement?.closest('.conflict-version')
+          )
+            mounted.focus();
           return undefined;
         }}
       />

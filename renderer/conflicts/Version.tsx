@@ -1,12 +1,12 @@
 import { useEffect, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { ConflictPassage, SideName, Stop, TextConflict } from '../../core/schemas/conflict';
-import type { CodeEditor } from '../editor/monaco';
+import { type CodeEditor, lineHeight } from '../editor/monaco';
 import { SourceView } from '../editor/SourceView';
 import { SideHeading, sideName } from './sides';
 import { wordDecorations, wordsInConflict } from './words';
 
-const narrowEditor = { lineNumbersMinChars: 3, lineDecorationsWidth: 6, wordWrap: 'on' } as const;
+const narrowEditor = { lineNumbersMinChars: 4, lineDecorationsWidth: 6, wordWrap: 'on' } as const;
 
 interface VersionProps {
   stop: Stop;
@@ -34,6 +34,19 @@ export function Version({ stop, conflict, name, passage }: VersionProps) {
     );
     return () => marks.clear();
   }, [editor, passage, name]);
+
+  // The pane is short, so the conflict starts at its top, and stays there when its lines wrap anew.
+  useEffect(() => {
+    if (!editor || !startLine) return;
+    let { width } = editor.getLayoutInfo();
+    const reveal = () => editor.setScrollTop(editor.getTopForLineNumber(startLine) - lineHeight);
+    reveal();
+    const listener = editor.onDidLayoutChange((layout) => {
+      if (layout.width !== width) queueMicrotask(reveal);
+      width = layout.width;
+    });
+    return () => listener.dispose();
+  }, [editor, startLine]);
 
   return (
     <section

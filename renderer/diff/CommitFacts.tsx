@@ -51,7 +51,8 @@ export function Authorship({ commit }: { commit: CommitDetails }) {
       >
         {visibleName(author)}
       </span>
-      <Time date={date} />
+      <Time className="when-roomy" date={date} />
+      <Time className="when-narrow" date={date} short />
     </>
   );
 }

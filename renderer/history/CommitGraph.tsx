@@ -59,9 +59,11 @@ export function CommitGraph({ rev, page, list }: { rev: string | null; page: Fir
 
   const isPainted = useIsPainted();
   const isNothingShown = useViewKind() === undefined;
+  // The newest commit of all branches is often somebody else's.
+  const first = head && commits.some(({ id }) => id === head) ? head : newest;
   useEffect(() => {
-    if (isPainted && isNothingShown && newest) showByDefault('history', { kind: 'commit', id: newest });
-  }, [isPainted, isNothingShown, newest]);
+    if (isPainted && isNothingShown && first) showByDefault('history', { kind: 'commit', id: first });
+  }, [isPainted, isNothingShown, first]);
 
   if (!newest) return <Empty title={t('empty')}>{t('emptyHint')}</Empty>;
   return (

@@ -1,4 +1,4 @@
-import { dismissNotice, notify, useNotices } from '../app/notices';
+import { dismissNotice, notify, showFailure, useNotices } from '../app/notices';
 
 let shown: number | undefined;
 
@@ -7,4 +7,10 @@ export function notifyOutcome(...notice: Parameters<typeof notify>): void {
   if (shown !== undefined) dismissNotice(shown);
   notify(...notice);
   shown = useNotices.getState().notices.at(-1)?.id;
+}
+
+/** Says why nothing was undone, until the next thing is done or undone. */
+export function notifyUndoFailure(error: unknown): void {
+  if (shown !== undefined) dismissNotice(shown);
+  shown = showFailure(error);
 }

@@ -2,16 +2,14 @@ import { t } from 'i18next';
 import type { ResumeAction } from '../../core/schemas/plan';
 import type { Api } from '../app/api';
 import { show } from '../app/navigation';
-import { dismissNotice, notifyFailure, useNotices } from '../app/notices';
+import { dismissNotice, showFailure } from '../app/notices';
 import { notifyOutcome } from './outcome';
 
 let failureNotice: number | undefined;
 
 /** Shows why a stopped operation did not go on. The next try takes the notice away. */
 export function notifyResumeFailure(error: unknown): void {
-  const before = useNotices.getState().notices;
-  notifyFailure(error);
-  failureNotice = useNotices.getState().notices.find((notice) => !before.includes(notice))?.id;
+  failureNotice = showFailure(error);
 }
 
 export function dismissResumeFailure(): void {

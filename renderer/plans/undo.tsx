@@ -5,13 +5,12 @@ import { english } from '../../core/schemas/message';
 import { hasCode } from '../../core/schemas/refusal';
 import type { Api } from '../app/api';
 import { translateMessage } from '../app/language';
-import { notifyFailure } from '../app/notices';
 import { queryClientOf, refresh, useRead } from '../app/queries';
 import { createRepositoryStore } from '../app/window-state';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { commitName, Fact } from './Fact';
 import { describeMove } from './journal-entries';
-import { notifyOutcome } from './outcome';
+import { notifyOutcome, notifyUndoFailure } from './outcome';
 
 export const useIsUndoing = createRepositoryStore(() => false);
 
@@ -104,7 +103,7 @@ export async function requestUndo(api: Api, kind: UndoRequest['kind'], entry?: s
       await runUndo(api, request, preview);
     }
   } catch (error) {
-    notifyFailure(error);
+    notifyUndoFailure(error);
   } finally {
     useIsUndoing.setState(false, true);
   }

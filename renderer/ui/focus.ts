@@ -12,7 +12,7 @@ export function returnFocus(event: Event, opener: Element | null): void {
   if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
 }
 
-/** Whether the detail pane holds the focus for this element, because the view before it had the focus. */
+/** Whether a pane holds the focus for this element, which had not been drawn when the focus came. */
 export function isFocusWaitingFor(element: Element | null): boolean {
-  return element !== null && document.activeElement === element.closest('.detail');
+  return element !== null && document.activeElement === element.closest('.detail, .sized-pane');
 }

@@ -7,15 +7,15 @@ const paneSelector = '.sized-pane, .detail';
 
 /** What takes the keyboard in a pane that has not had it yet, by preference. */
 const entrances = [
-  '.editor textarea:not([readonly])',
+  '.conflict-result [role=textbox]',
   '[role=listbox][aria-activedescendant], [role=tree]',
   '[role=listbox]',
-  'textarea',
+  'textarea, [role=textbox]',
 ];
 
 function enter(pane: HTMLElement): void {
   const found = entrances.flatMap((selector) => [...pane.querySelectorAll<HTMLElement>(selector)]);
-  found.find(isShown)?.focus();
+  (found.find(isShown) ?? pane).focus();
 }
 
 /** F6 and Shift+F6 move the keyboard from pane to pane, also out of an editor that keeps Tab for itself. */
@@ -33,6 +33,14 @@ export function usePaneKeys(panes: RefObject<HTMLElement | null>): void {
     return () => removeEventListener('focusin', note);
   }, []);
 
+  // A repository opens with the keyboard in its main list.
+  useEffect(() => {
+    const list = [
+      ...(panes.current?.querySelectorAll<HTMLElement>('.workspace > .sized-pane') ?? []),
+    ].findLast(isShown);
+    if (list && document.activeElement === document.body) enter(list);
+  }, [panes]);
+
   function step(by: -1 | 1) {
     const shown = [...(panes.current?.querySelectorAll<HTMLElement>(paneSelector) ?? [])].filter(isShown);
     const from = shown.findIndex((pane) => pane.contains(document.activeElement));
@@ -43,7 +51,7 @@ export function usePaneKeys(panes: RefObject<HTMLElement | null>): void {
     if (pane.querySelector('.file-list')) void runCommand('diff.focus');
     else if (last && isShown(last)) last.focus();
     else enter(pane);
-    // The pane may hold nothing that takes the focus.
+    // A diff may have no lines to take the focus.
     if (!pane.contains(document.activeElement)) pane.focus();
   }
 
