@@ -1,6 +1,7 @@
 // Takes the pictures in docs/images, from a clone of this project: `GITMANAGER_PICTURES=1 npm run e2e`.
 import { join } from 'node:path';
 import { projectRoot } from '../../scripts/setup/project.mjs';
+import { gitmanager } from '../../testing/command-line';
 import { changesIn } from '../support/changes';
 import { fileIn } from '../support/diff';
 import { expect, test } from '../support/fixtures';
@@ -35,6 +36,7 @@ test('the pictures of the manual', async ({ sandbox, launch }) => {
     'CHANGELOG.md': `${project.read('CHANGELOG.md')}\n`,
   });
 
+  expect((await gitmanager(project, ['index'])).code).toBe(0);
   const window = await launch(project);
   const { page, detail } = window;
   await (await window.app.browserWindow(page)).evaluate((frame) => frame.setContentSize(1280, 720));
