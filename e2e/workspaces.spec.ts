@@ -61,7 +61,7 @@ test('each workspace stays as it was left, and the keyboard is never lost in a h
     -1,
   );
   await keyboard.press('ControlOrMeta+2');
-  await expect(history.getByRole('listbox')).toBeFocused();
+  await expect(history.getByRole('listbox', { name: 'Commits' })).toBeFocused();
 
   await keyboard.press('Enter');
   await expect(detail.getByRole('textbox')).toBeFocused();
@@ -77,7 +77,7 @@ test('each workspace stays as it was left, and the keyboard is never lost in a h
   await keyboard.press('ControlOrMeta+1');
   await expect(detail).toContainText('unsaved');
   await keyboard.press('Alt+ArrowLeft');
-  await expect(history.getByRole('listbox')).toBeFocused();
+  await expect(history.getByRole('listbox', { name: 'Commits' })).toBeFocused();
   await expect(scrolled).toHaveJSProperty('scrollTop', 1500);
   await keyboard.press('ControlOrMeta+G');
   await expect(changesIn(window).summary).toBeFocused();
