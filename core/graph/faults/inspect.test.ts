@@ -168,6 +168,11 @@ test('a parameter may widen to a base class, but not narrow from one', async () 
   expect(
     await risksOf({
       'wider.py': [code('Shop'), 'app: Shop', 'app: App'],
+      'own.py': [
+        'class A:\n    def copy(self) -> A: ...\ndef f(a: A):\n    return a.copy()\n',
+        '-> A',
+        '-> Self',
+      ],
       'narrower.py': [code('App'), 'app: App', 'app: Shop'],
     }),
   ).toEqual([expect.stringMatching(/^narrower.py:5 medium/)]);

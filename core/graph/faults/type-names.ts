@@ -1,7 +1,7 @@
 /* Types are compared as they are written, so only a plain difference counts. */
 import { primitiveKindOf } from './languages';
 
-const anyType = /^(?:any|unknown|(?:\w+\.)?Any|object|Object|interface\{\}|dynamic|[A-Z])$/;
+const anyType = /^(?:any|unknown|(?:\w+\.)?(?:Any|Self)|this|object|Object|interface\{\}|dynamic|[A-Z])$/;
 /** These only say how the other words are joined. */
 const joiner = /^(?:optional|union|none|null|undefined)$/;
 
