@@ -25,7 +25,8 @@ test('a viewed mark outlives a restart, and clears when its file changes', async
   project.commit('More', { 'b.txt': 'changed\n' });
   const second = await launch(project);
   await second.show('Review');
-  await second.review.getByRole('button', { name: /^topic against main/ }).click();
+  await expect(second.detail).toContainText('topic has moved');
+  await second.detail.getByRole('button', { name: 'Show all changes' }).click();
   await expect(second.review).toContainText('1 of 3 viewed');
   await expect(fileIn(second, 'a.txt').card.getByRole('checkbox')).toBeChecked();
   await expect(fileIn(second, 'b.txt').line('changed')).toBeVisible();
