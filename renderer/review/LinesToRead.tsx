@@ -12,6 +12,7 @@ export function LinesToRead({ view, shown }: { view: ViewOf<'review'>; shown: Sh
   const { t } = useTranslation('review');
   const { ends, entries, plan, isHeldBack, countError } = shown;
   const [path, showsAll] = [useReader(ends, 'path'), useReader(ends, 'showsAll')];
+  const isAtTop = useReader(ends, 'isAtTop');
   const total = useMemo(
     () => entries.reduce((sum, { size }) => sum + (size ? size.additions + size.deletions : 0), 0),
     [entries],
@@ -23,7 +24,8 @@ export function LinesToRead({ view, shown }: { view: ViewOf<'review'>; shown: Sh
 
   function switchFolds() {
     setReader(ends, { keptFiles: 0, showsAll: !showsAll && !isHeldBack });
-    show({ ...view, path: isHeldBack ? plan.data?.files[0]?.path : path }, { replace: true });
+    // Going to the first file would scroll the commit's message away.
+    if (!isAtTop) show({ ...view, path: isHeldBack ? plan.data?.files[0]?.path : path }, { replace: true });
   }
 
   const count =

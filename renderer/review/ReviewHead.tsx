@@ -20,7 +20,7 @@ export function ReviewHead({ onLeave, ...props }: ReviewSlotProps & { onLeave():
   const { t } = useTranslation(['review', 'diff']);
   const { review } = props.view;
   const title = visibleName(review.title);
-  const base = review.base ?? (review.from ? shortId(review.from) : t('diff:title.nothing'));
+  const base = visibleName(review.base ?? (review.from ? shortId(review.from) : t('diff:title.nothing')));
   return (
     <header className="review-head stack">
       <div className="line title">
@@ -28,17 +28,24 @@ export function ReviewHead({ onLeave, ...props }: ReviewSlotProps & { onLeave():
         <h2 className="ellipsis" title={title}>
           {title}
         </h2>
-        <Button variant="quiet" className="base" title={t('changeBase')} onClick={() => askForBase(review)}>
-          <span className="ellipsis">{t('against', { base })}</span>
-          <ChevronDown />
-        </Button>
         <IconButton
           icon={Check}
           label={t('open.close')}
           onClick={() => closeReview(review.name).then(onLeave)}
         />
       </div>
-      <reviewHead.Outlet {...props} />
+      <div className="line scope">
+        <reviewHead.Outlet {...props} />
+        <Button
+          variant="quiet"
+          className="base"
+          title={`${t('changeBase')}\n${base}`}
+          onClick={() => askForBase(review)}
+        >
+          <span className="ellipsis">{t('against', { base })}</span>
+          <ChevronDown />
+        </Button>
+      </div>
     </header>
   );
 }

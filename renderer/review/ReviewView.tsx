@@ -30,6 +30,12 @@ function Files({ view, shown }: { view: ViewOf<'review'>; shown: Shown }) {
     return () => clearTimeout(timer);
   }, [plan.data]);
 
+  const isAtTop = useReader(ends, 'isAtTop');
+  function onScroll() {
+    begin();
+    if (isAtTop !== (list?.scrollTop === 0)) setReader(ends, { isAtTop: !isAtTop });
+  }
+
   function onPlace(index: number, lastVisible: number) {
     const at = entries[index]?.file.path;
     if (at !== path) setReader(ends, { path: at });
@@ -42,7 +48,7 @@ function Files({ view, shown }: { view: ViewOf<'review'>; shown: Shown }) {
       ref={setList}
       className="pane-body diff-list"
       data-subject={hashKey([ends])}
-      onScroll={begin}
+      onScroll={onScroll}
       onFocusCapture={begin}
     >
       {list && (

@@ -27,7 +27,12 @@ export function StartReview() {
   return (
     <div className="review-start stack">
       {blankTargets.map((blank) => (
-        <Button key={blank.kind} icon={reviewIcons[blank.kind]} onClick={() => askToReview(blank)}>
+        <Button
+          key={blank.kind}
+          data-takes-focus
+          icon={reviewIcons[blank.kind]}
+          onClick={() => askToReview(blank)}
+        >
           {t(`start.${blank.kind}`)}
         </Button>
       ))}

@@ -2,7 +2,7 @@ import { ChevronDown, ChevronRight, Square, SquareCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { fullName } from '../../core/schemas/graph';
-import { baseName, parentFolder } from '../../core/schemas/paths';
+import { baseName } from '../../core/schemas/paths';
 import { LineCounts } from '../diff/FileHeader';
 import { ChangeTag, SymbolCounts } from '../graph/SymbolRow';
 import { ChangeLetter, visibleName } from '../ui/PathLabel';
@@ -58,7 +58,7 @@ export function TreeRowContent({ row, isViewed, badges, onToggle, onViewed }: Tr
     );
   }
   const Chevron = row.isOpen ? ChevronDown : ChevronRight;
-  const isNested = row.kind === 'file' && parentFolder(row.entry.file.path) !== '';
+  const isNested = row.kind === 'file' && row.isNested;
   const expander = (
     <Handle className={isNested ? 'expander nested dim' : 'expander dim'} onClick={onToggle}>
       {row.isOpen !== undefined && (
@@ -73,7 +73,8 @@ export function TreeRowContent({ row, isViewed, badges, onToggle, onViewed }: Tr
     </Handle>
   );
   if (row.kind !== 'file') {
-    const name = row.kind === 'group' ? t(`group.${row.group}`) : visibleName(row.folder);
+    const name =
+      row.kind === 'group' ? t(`group.${row.group}`) : visibleName(row.folder) || t('tree.topLevel');
     return (
       <>
         {expander}

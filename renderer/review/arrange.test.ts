@@ -53,6 +53,13 @@ test('the filter finds symbols, and files in a closed group', () => {
   expect(rows('left')).toEqual(['mechanical', 'c', 'c/left.ts']);
 });
 
+test('files of the top level get a heading only below a folder', () => {
+  const [first] = arranged(0);
+  const entries = ['one', 'a/two', 'three'].map((path) => ({ ...first, key: path, file: { path } }));
+  const rows = treeRows(entries, { filter: '', toggled: new Map(), listsSymbols: false });
+  expect(rows.map((row) => row.folder ?? row.isNested)).toEqual([false, 'a', true, '', true]);
+});
+
 test('a span of commits never crosses to another line of history', () => {
   const commits = [
     { id: 'one', parents: ['base'] },

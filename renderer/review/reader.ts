@@ -8,9 +8,10 @@ interface Reader {
   /** How many files they had reached before the graph answered. Those stay as they are, so that nothing jumps. */
   keptFiles: number;
   showsAll: boolean;
+  isAtTop: boolean;
 }
 
-const atFirst: Reader = { path: undefined, keptFiles: 0, showsAll: false };
+const atFirst: Reader = { path: undefined, keptFiles: 0, showsAll: false, isAtTop: true };
 const useStore = createRepositoryStore(() => ({ of: '', reader: atFirst }));
 
 /** `ends` names the diff. Another diff starts afresh. */

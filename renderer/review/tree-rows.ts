@@ -7,7 +7,7 @@ import type { ReviewEntry } from './arrange';
 export type TreeRow = { key: string; isOpen?: boolean } & (
   | { kind: 'group'; group: FileGroup; entries: ReviewEntry[] }
   | { kind: 'folder'; folder: string; entries: ReviewEntry[] }
-  | { kind: 'file'; entry: ReviewEntry }
+  | { kind: 'file'; entry: ReviewEntry; isNested: boolean }
   | { kind: 'symbol'; entry: ReviewEntry; symbol: ListedSymbol }
 );
 
@@ -44,21 +44,25 @@ export function treeRows(
     symbols.filter((symbol) => hasWords(`${file.path} ${fullName(symbol)}`));
   const shown = entries.filter((entry) => hasWords(entry.file.path) || symbolsOf(entry).length > 0);
 
-  function fileRows(entry: ReviewEntry): TreeRow[] {
+  function fileRows(entry: ReviewEntry, isNested: boolean): TreeRow[] {
     const { key, file, group } = entry;
     const symbols = symbolsOf(entry);
     const isOpen = toggled.get(key) ?? (!hasWords(file.path) || (listsSymbols && group === 'code'));
     const inside = (isOpen ? symbols : []).map(
       (symbol, index): TreeRow => ({ kind: 'symbol', key: `${key}\0${index}`, entry, symbol }),
     );
-    return [{ kind: 'file', key, entry, ...(symbols.length > 0 && { isOpen }) }, ...inside];
+    return [{ kind: 'file', key, entry, isNested, ...(symbols.length > 0 && { isOpen }) }, ...inside];
   }
 
-  function folderRows([folder, own]: [string, ReviewEntry[]]): TreeRow[] {
-    if (folder === '') return own.flatMap(fileRows);
+  function folderRows([folder, own]: [string, ReviewEntry[]], index: number): TreeRow[] {
+    // Further down, the top level's files would seem to be in the folder above them.
+    if (folder === '' && index === 0) return own.flatMap((entry) => fileRows(entry, false));
     const key = `folder\0${own[0]?.key}`;
     const isOpen = toggled.get(key) ?? true;
-    return [{ kind: 'folder', key, folder, entries: own, isOpen }, ...(isOpen ? own.flatMap(fileRows) : [])];
+    return [
+      { kind: 'folder', key, folder, entries: own, isOpen },
+      ...(isOpen ? own.flatMap((entry) => fileRows(entry, true)) : []),
+    ];
   }
 
   return runsOf(shown, ({ group }) => group).flatMap(([group, own], index): TreeRow[] => {

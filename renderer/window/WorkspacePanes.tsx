@@ -76,7 +76,8 @@ export function WorkspacePanes({ workspace, isShown, cover, assistantWidth }: Wo
     run() {
       contexts.lists.at(-1)?.reveal();
       const list = [...(element.current?.querySelectorAll<HTMLElement>('.sized-pane') ?? [])].at(-1);
-      (list?.querySelector<HTMLElement>(':is([role=listbox], [role=tree]):not([inert] *)') ?? list)?.focus();
+      const first = (selector: string) => list?.querySelector<HTMLElement>(`:is(${selector}):not([inert] *)`);
+      (first('[role=listbox], [role=tree]') ?? first('[data-takes-focus]') ?? list)?.focus();
       return focusCommand && runCommand(focusCommand);
     },
   });
