@@ -169,7 +169,7 @@ test('a parameter may widen to a base class, but not narrow from one', async () 
     await risksOf({
       'wider.py': [code('Shop'), 'app: Shop', 'app: App'],
       'own.py': [
-        'class A:\n    def copy(self) -> A: ...\ndef f(a: A):\n    return a.copy()\n',
+        'from typing import Self\nclass A:\n    def copy(self) -> A: ...\ndef f(a: A):\n    return a.copy()\n',
         '-> A',
         '-> Self',
       ],
