@@ -8,7 +8,6 @@ import { ContextFull } from '../../core/assistant/endpoint-failure';
 import { requireEndpoint } from '../../core/assistant/host';
 import { prepareQuestion } from '../../core/assistant/jobs/steps';
 import { requestReply } from '../../core/assistant/request';
-import { runCalls } from '../../core/assistant/tool-messages';
 import { operationSchema } from '../../core/schemas/operation';
 import { writeSetting } from '../../core/settings/settings';
 import { openRepository } from '../../core/settings/trust';
@@ -60,7 +59,7 @@ const calls: Call[] = [
   ].map((operation): Call => ['propose_plan', { operation }]),
 ];
 
-/** Offers every tool at once, which a conversation never does. */
+/** `send` makes one request that offers every tool. */
 async function connect(env: object, contextSize = 131_072) {
   Object.assign(process.env, env);
   const repository = await openRepository(smallProject().root);
@@ -71,27 +70,20 @@ async function connect(env: object, contextSize = 131_072) {
   const { signal } = new AbortController();
   const endpoint = requireEndpoint((await host.status()).endpoint);
   const request = { endpoint, host, writer, signal, hasContent: true, instructions: 'Help.' };
-  const send = async (...later: Parameters<typeof requestReply>[0]['messages']) =>
+  const send = async () =>
     requestReply({
       ...request,
       tools: await host.listTools(),
-      messages: [{ role: 'user', content: 'Go.' }, ...later],
+      messages: [{ role: 'user', content: 'Go.' }],
     });
   return { repository, host, writer, signal, send };
 }
 
 async function callEveryTool(env: object) {
-  const { repository, host, writer, signal, send } = await connect(env);
+  const { repository, host, writer, signal } = await connect(env);
   expect(await listModels(repository)).toHaveLength(1);
-  const reply = await send();
-  expect(reply.calls.map(({ toolName, input }) => [toolName, input])).toEqual(calls);
-  const { messages } = await runCalls(reply, {
-    writer,
-    signal,
-    allTools: await host.listTools(),
-    tokens: 20_000,
-  });
-  await send({ role: 'assistant', content: reply.content }, ...messages);
+  await new Conversation(host).ask({ text: 'Go.', tools: calls.map(([name]) => name) }, writer, signal);
+  expect(writer.snapshot().trace.map((call) => [call.tool, call.arguments])).toEqual(calls);
   expect(writer.text).toContain(recitedAnswer);
   expect(writer.requests.map(({ status }) => status)).toEqual([200, 200]);
   expect(writer.requests[0].tokens?.input).toBeGreaterThan(1000);
@@ -169,15 +161,10 @@ test.each([
 test('llama-server is asked again when its template refuses a user after a tool', async () => {
   const call: Call = ['get_status', {}];
   const { env } = await startLlamaServer([call], [], alternatingTemplate);
-  const { host, writer, signal, send } = await connect(env);
-  const reply = await send();
-  const { messages } = await runCalls(reply, {
-    writer,
-    signal,
-    allTools: await host.listTools(),
-    tokens: 1000,
-  });
-  await send({ role: 'assistant', content: reply.content }, ...messages, { role: 'user', content: 'And?' });
+  const { host, writer, signal } = await connect(env);
+  // The note that no step is left follows the tool's result, as a user's message.
+  writeSetting(null, 'assistant.maxSteps', 1);
+  await new Conversation(host).ask({ text: 'Go.', tools: ['get_status'] }, writer, signal);
   expect(writer.requests.map(({ status }) => status === 200)).toEqual([true, false, true]);
 });
 
