@@ -8,7 +8,7 @@ const isTool = new RegExp(
 
 /** These install the project for its users, publish it, or start another one. */
 const notForDevelopers =
-  /\b(?:publish|release(?<!--release| Release)|deploy|upload|image|create|init|new|add|require|get|version|clean|bench\w*|docs?|update|upgrade|uninstall|help)\b|\binstall (?:-g|--global)\b|^(?:cargo|go|make) install|<[\w -]+>|\$[{(A-Z]|\.\.\.(?<!\/\.\.\.)|path\/to/;
+  /\b(?:publish|release(?<!--release| Release)|deploy|upload|format|image|create|init|new|add|require|get|version|clean|bench\w*|docs?|update|upgrade|uninstall|help)\b|\binstall (?:-g|--global)\b|^(?:cargo|go|make) install|<[\w -]+>|\$[{(A-Z]|\.\.\.(?<!\/\.\.\.)|path\/to/;
 const installs =
   /^(?:(?:npm|pnpm|yarn|bun) (?:i|ci|install)(?: --?[\w-]+)*|yarn|(?:bundle|composer|poetry|pdm|pipenv) install\b.*|(?:uv|pdm) sync\b.*|(?:uv |python3? -m )?pip3? install .*(?:-e |-r |--group | \.(?:\[|$)).*|(?:dart|flutter) pub get|melos (?:bs|bootstrap)|go mod download|dotnet restore\b.*|\S*(?:scripts?|bin)\/(?:install|setup|bootstrap)\S*|(?:make|just|task) (?:setup|bootstrap|deps))$/;
 

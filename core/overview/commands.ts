@@ -13,6 +13,7 @@ type Source = ProjectCommand['source'];
 const mostForPurpose = 2;
 const developerHeading =
   /build|compil|develop|contribut|test|from source|hacking|local|run|set ?up|构建|编译|开发|测试|运行/i;
+const websiteHeading = /\b(?:docs|documentation|website)\b/i;
 const taskName =
   /^(?:build|compile|all|test|tests|unit-test|test[:-]unit|check|lint|type-?check|dev|start|run|serve|setup|bootstrap)$/;
 
@@ -28,7 +29,9 @@ function found(file: ProjectFile, row: number, text: string, source: Source): Pr
 /** Finds the commands in a document's code. Most of a README is for users, so only its parts for developers count. */
 function inDocument(file: ProjectFile, isReadme: boolean): ProjectCommand[] {
   const blocks = blocksOf(file).filter(
-    ({ headings }) => !isReadme || headings.some((title) => developerHeading.test(title)),
+    ({ headings }) =>
+      (!isReadme || headings.some((title) => developerHeading.test(title))) &&
+      !headings.slice(1).some((title) => websiteHeading.test(title)),
   );
   return blocks.flatMap(({ isCode, first, rows }) =>
     rows.flatMap((row, at) => {
@@ -182,7 +185,7 @@ export async function findCommands(
       tiers.map((tier) => tier.filter((one) => one.purpose === purpose)).find(({ length }) => length > 0) ??
       [];
     // A command with fewer words is the general one, where others run one test or one package.
-    const wordsOf = (one: ProjectCommand) => essenceOf(one).split(/[ :]/).length;
+    const wordsOf = (one: ProjectCommand) => essenceOf(one).split(/[ :]|-(?=watch)/).length;
     const distinct = candidates.filter(
       (one, at) => candidates.findIndex((other) => essenceOf(other) === essenceOf(one)) === at,
     );

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { toDepth } from '../reader/listing';
 import type { Policy } from '../reader/policy/policy';
 import { readPage } from '../reader/read-text';
+import { parentFolder } from '../schemas/paths';
 import { depthOf, type ProjectFile, type ProjectFiles } from './project-files';
 
 const shown = { directories: 200, extensions: 30, manifests: 50 };
@@ -23,10 +24,13 @@ function countExtensions(paths: readonly string[]): Record<string, number> {
   return Object.fromEntries(counts.sort(([, one], [, other]) => other - one).slice(0, shown.extensions));
 }
 
-/** Opens the root's README before any other, and `README.md` before its translations. */
-export async function openReadme(files: ProjectFiles): Promise<ProjectFile | undefined> {
+/** Opens the root's README first, then the main package's, and `README.md` before its translations. */
+export async function openReadme(files: ProjectFiles, mainFolder = ''): Promise<ProjectFile | undefined> {
   const candidates = files.paths
-    .filter((path) => readmePath.test(path))
+    .filter(
+      (path) =>
+        readmePath.test(path) || (parentFolder(path) === mainFolder && readmePath.test(posix.basename(path))),
+    )
     .sort((one, other) => depthOf(one) - depthOf(other) || one.length - other.length);
   for (const candidate of candidates) {
     const file = await files.open(candidate);

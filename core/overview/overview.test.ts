@@ -156,6 +156,15 @@ test.each<{ files: Record<string, string>; expected: unknown[] }>([
     },
     expected: ['application', '泡茶的命令行工具。', [], 'cmd/pot/main.go'],
   },
+  {
+    files: {
+      'README.md': '# Shop\n\n## How to use it\n\nClick the button at the top of this page.\n',
+      'pyproject.toml': '[project]\nname = "shop"\n',
+      'shop/__init__.py': '\n',
+      'shop/main.py': `from fastapi import FastAPI\napp = FastAPI()\n${['a', 'b', 'c'].map((name) => `@app.get("/${name}")\ndef ${name}(): pass\n`).join('')}`,
+    },
+    expected: ['application', undefined, [], 'shop/main.py'],
+  },
 ])('the interface and the start of a project with $expected.3', async ({ files, expected }) => {
   const project = sandbox.repository();
   project.write(files);

@@ -69,11 +69,8 @@ async function computeOverview(
       : { period: null, isCut: false, commits: [] },
   ]);
   if (history?.isCut) notes.push(msg`This clone is shallow, so older changes are not counted.`);
-  const [readme, guides, packages] = [
-    await openReadme(files),
-    await openGuides(files),
-    await readPackages(files, name),
-  ];
+  const [guides, packages] = [await openGuides(files), await readPackages(files, name)];
+  const readme = await openReadme(files, packages[0]?.folder);
 
   const timeUp =
     waitMs === undefined ? undefined : waitMs === 0 ? AbortSignal.abort() : AbortSignal.timeout(waitMs);

@@ -65,6 +65,9 @@ const npm: Reader = (file) => {
   const isApplication =
     ['productName', 'activationEvents'].some((key) => at(key).value) ||
     ['dependencies', 'devDependencies'].some((key) => at(key, 'electron').value);
+  // Some libraries are marked private so that only their build folder can be published.
+  const isPublishedFromBuild =
+    at('exports').value && ['peerDependencies', 'publishConfig', 'files'].some((key) => at(key).value);
   const bin = at('bin');
   const programs = typeof bin.value === 'string' ? [[name.replace(/.*\//, ''), bin.value]] : bin.entries;
   const hasEntry = ['exports', 'main', 'module', 'types', 'files'].some((key) => at(key).value);
@@ -72,7 +75,7 @@ const npm: Reader = (file) => {
     ecosystem: 'npm',
     name,
     description: quote(file, at('description').row, at('description').value),
-    isPrivate: at('private').value === true || isApplication,
+    isPrivate: (at('private').value === true && !isPublishedFromBuild) || isApplication,
     imports: name && hasEntry ? [name, ...subpaths.map((key) => name + key.slice(1))] : [],
     programs: programs.map(([command, target]) => ({
       name: String(command),

@@ -85,6 +85,11 @@ const aside =
 const asideHeading =
   /sponsor|backer|donat|contents|licen[sc]e|contribut|install|issues|questions|getting started|usage|conduct/i;
 
+const openingHeading =
+  /^\P{L}*(?:about|intro|overview|what|description|summary|简介|介绍|概述|项目介绍|项目简介)/iu;
+
+const lettersOf = (text: string) => text.replace(/[^\p{L}\d]/gu, '').toLowerCase();
+
 /** Checks for a sentence, and not a row of badges or links, a list, a table or a directive. */
 function isProse({ isCode, rows }: Block, words: string): boolean {
   const source = cutAt(rows.join(' '), maxParagraphLength);
@@ -110,8 +115,8 @@ export function findIntroduction(
   names: readonly string[],
   length: number,
 ): Quote | undefined {
-  const paragraphs = blocksOf(file)
-    .slice(0, maxBlocksTried)
+  const blocks = blocksOf(file).slice(0, maxBlocksTried);
+  const paragraphs = blocks
     .filter(({ headings }) => !asideHeading.test(headings.at(-1) ?? ''))
     .map((block) => ({
       block,
@@ -120,13 +125,19 @@ export function findIntroduction(
     .filter(({ block, words }) => isProse(block, words))
     .slice(0, 4);
   const defines = ({ words }: { words: string }) => {
-    const subject = /^(.{1,80}?)(?: (?:is|are|provides|lets|helps|makes)\b|是)/
-      .exec(words)?.[1]
-      ?.toLowerCase();
-    return names.some((name) => subject?.includes(name.toLowerCase()));
+    const subject =
+      /^(?:the |this is |welcome to )?(.{1,80}?)(?: (?:is|are|provides|lets|helps|makes)\b|是)/i.exec(
+        words,
+      )?.[1];
+    return names.some((name) => subject && lettersOf(subject).startsWith(lettersOf(name)));
   };
-  const [first] = paragraphs;
-  const found = first && /^(?:an?|the)\b/i.test(first.words) ? first : (paragraphs.find(defines) ?? first);
+  // Further down, a paragraph that does not define the project is about something else.
+  const title = blocks.find(({ headings }) => headings.length > 0)?.headings[0];
+  const opening = paragraphs.find(({ block: { headings } }) =>
+    headings.every((heading) => heading === title || openingHeading.test(heading)),
+  );
+  const found =
+    opening && /^(?:an?|the)\b/i.test(opening.words) ? opening : (paragraphs.find(defines) ?? opening);
   return (
     found && {
       ...file.cite(found.block.first, found.block.first + found.block.rows.length - 1),

@@ -67,7 +67,7 @@ export function overviewText(overview: Overview): string {
   const since = period ? `, with commits by author from ${period.from} to ${period.to}` : '';
   return [
     [name, ...(kind ? [kind] : []), `${fileCount} ${fileCount === 1 ? 'file' : 'files'}`].join(' · '),
-    about ? `${about.words} (${place(about)})` : 'Neither a README nor a manifest says what it is.',
+    about ? `${about.words} (${place(about)})` : 'No description was found in a README or a manifest.',
     ...section(
       'Build and test',
       commands.length > 0

@@ -16,6 +16,9 @@ export interface Entry {
   line: number;
 }
 
+/** `isDefault` marks what the package's name alone stands for, such as the function that `require` returns. */
+type Exported = RankedSymbol & { isDefault?: boolean };
+
 const maxModules = 60;
 const privateFolder = /(?:^|\/)(?:internal|impl|details?|private)\//i;
 
@@ -98,7 +101,7 @@ async function readExports(
   product: Product,
   context: SourcedContext,
 ) {
-  const found: RankedSymbol[] = [];
+  const found: Exported[] = [];
   const paths = new Set(entries);
   for (const path of paths.values().take(maxModules)) {
     const lines = /\.(?:py|rs)$/.test(path)
@@ -115,7 +118,9 @@ async function readExports(
       if (!symbol || !file || symbol.kind === 'module') continue;
       const { users = 0, files = 0 } = file.symbols.find((known) => known.name === symbol.name) ?? {};
       const lineCount = symbol.endLine - symbol.startLine + 1;
+      const isDefault = name === 'default' && path === entries[0];
       found.push({
+        isDefault,
         ...toSymbolInfo(symbol),
         ...(name !== 'default' && { name }),
         users,
@@ -124,7 +129,7 @@ async function readExports(
       });
     }
   }
-  return found;
+  return uniqueBy(found, ({ path, line }) => `${path} ${line}`);
 }
 
 /** Lists the public symbols of a language whose packages have no entry file. */
@@ -165,15 +170,17 @@ export async function rankExports(
     starts.length > 1 ? graph.exportsOf(starts[0] ?? '').map(({ name }) => name) : [],
   );
   const plain = (name: string) => name.replace(/.*\/|[\W_]/g, '').toLowerCase();
-  const score = ({ name, kind, files, lines }: RankedSymbol) =>
-    (plain(name) === plain(main?.name ?? '') ? 4 : 0) +
+  const score = ({ name, kind, files, lines, isDefault }: Exported) =>
+    (isDefault || plain(name) === plain(main?.name ?? '') ? 4 : 0) +
     (documented.has(name) ? 1 + 0.5 * Math.log(documented.get(name) ?? 1) : 0) +
     (fromFirst.has(name) ? 2 : 0) +
     Math.log1p(product.outsideUsers(name)) +
     0.4 * Math.log1p(files) +
     0.6 * Math.log1p(lines) -
     (kind === 'type' || /(?:Error|Exception|Utils?)$/.test(name) ? 1.5 : 0);
-  const scored = (exported.length > 0 ? exported : publicSymbols(files, main)).map((symbol) => ({
+  // Where the entry exports nothing, as an empty `__init__.py` does, users import the modules beside it.
+  const beside = files.filter(({ path }) => isWithin(path, parentFolder(starts[0] ?? '')));
+  const scored = (exported.length > 0 ? exported : publicSymbols(beside, main)).map((symbol) => ({
     symbol,
     score: score(symbol),
   }));

@@ -40,7 +40,10 @@ function commonFolder(files: readonly ProductFile[]): string {
 function split(files: readonly ProductFile[], byFile: boolean): Map<string, ProductFile[]> {
   const folder = commonFolder(files);
   const direct = files.filter(({ path }) => parentFolder(path) === folder);
-  const isFlat = byFile && direct.length <= limits.filesOfFlatFolder && linesOf(direct) > linesOf(files) / 2;
+  const isFlat =
+    byFile &&
+    direct.length <= limits.filesOfFlatFolder &&
+    (linesOf(direct) > linesOf(files) / 2 || files.length <= limits.modules);
   return Map.groupBy(files, ({ path }) => {
     const end = path.indexOf('/', folder ? folder.length + 1 : 0);
     return end < 0 ? (isFlat ? path : folder) : path.slice(0, end);
@@ -66,7 +69,7 @@ function groupFiles(files: readonly ProductFile[], packages: readonly Package[])
     const share = largest ? linesOf(largest[1]) / total : 0;
     if (!largest || share < (groups.size < 6 ? 0.25 : 0.45)) break;
     const [path, own] = largest;
-    const parts = split(own, share > 0.7);
+    const parts = split(own, share > 0.7 || groups.size < 3);
     const isWhole = parts.size < 2 || (path !== '' && roots.has(path) && share < 0.5);
     if (isWhole) settled.add(own);
     else

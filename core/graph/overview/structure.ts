@@ -30,6 +30,7 @@ interface StructureInput {
 }
 
 const limits = { entryPoints: 15, entries: 8, exports: 12, routes: 6, packages: 200 };
+const fewestRoutesOfServer = 3;
 const programName = /(?:^|\/)(?:\w*(?:Application|App)|main|program|cli|server|app|index|manage)\.\w+$/i;
 
 const depthOf = ({ path }: SymbolInfo) => path.split('/').length;
@@ -125,7 +126,7 @@ export async function readStructure(whole: Graph, input: StructureInput, context
   const library = declared.find(({ kind }) => kind === 'import');
   const command = declared.find(({ kind }) => kind === 'command');
   const [program] = programs;
-  // A package can be both. It is a library if its README shows code that uses it, or if it installs no program.
+  // A package can be both. It is a library if its README shows code that uses it, or if it neither installs a program nor serves routes.
   const exports = await rankExports(
     graph,
     product,
@@ -143,19 +144,22 @@ export async function readStructure(whole: Graph, input: StructureInput, context
       shipped,
       programs.map(({ entry }) => entry),
     );
-  const isLibrary = library
-    ? !command || isShownInUse
-    : goPackage !== undefined ||
-      (!command &&
+  const serves = routes.totalRoutes >= fewestRoutesOfServer && !isShownInUse;
+  const isLibrary =
+    goPackage !== undefined ||
+    (library
+      ? isShownInUse || !(command || serves)
+      : !command &&
         !(main?.one ?? packages[0])?.isPrivate &&
         exports.length > 0 &&
-        (!program || (isShownInUse && program.reach < files.size / 2 && routes.totalRoutes === 0)));
+        !serves &&
+        (!program || (isShownInUse && program.reach < files.size / 2)));
 
   const start = isLibrary
     ? (library ?? goPackage)
     : command && files.has(command.path)
       ? command
-      : (program?.entry ?? library);
+      : (program?.entry ?? (serves ? undefined : library));
   // One entry of each package comes before the other entries of the first.
   const entries = uniqueBy(
     [
