@@ -150,14 +150,20 @@ export class FileIndex {
     this.#numbers = new Int32Array(new Uint8Array(packed).buffer);
   }
 
-  /** Calls `visit` with the postings of each of these terms that the file has, in the order of their passages. */
-  forEach<Value>(terms: TermTable<Value>, visit: (value: Value, postings: Int32Array) => void): void {
+  /** Calls `visit` for each of these terms that the file has. */
+  forEach<Value>(terms: TermTable<Value>, visit: (value: Value, position: number) => void): void {
     const numbers = this.#numbers;
     const count = numbers[0] ?? 0;
-    for (let at = 1; at <= count; at++) {
-      const value = terms.get(numbers[at] ?? 0);
-      if (value !== undefined) visit(value, numbers.subarray(numbers[at + count], numbers[at + count + 1]));
+    for (let position = 1; position <= count; position++) {
+      const value = terms.get(numbers[position] ?? 0);
+      if (value !== undefined) visit(value, position);
     }
+  }
+
+  /** Returns the postings of the term at a position that `forEach` gave, in the order of their passages. */
+  postingsAt(position: number): Int32Array {
+    const start = position + (this.#numbers[0] ?? 0);
+    return this.#numbers.subarray(this.#numbers[start], this.#numbers[start + 1]);
   }
 }
 

@@ -147,7 +147,7 @@ const choreStems = new Set(
     .map(stem),
 );
 const besideChoreStems = new Set(
-  'run execute unit suite local locally dev environment env dependency source app application new linter check single integration'
+  'run execute unit suite local locally dev environment env dependency source app application new linter check single integration version'
     .split(' ')
     .map(stem),
 );
@@ -186,7 +186,8 @@ export function readQuestion(text: string): Question {
     isOneName ||
     /.\p{Lu}\p{Ll}|\p{Ll}\p{Lu}|_/u.test(token) ||
     text.includes(`\`${token}\``) ||
-    text.includes(`${token}(`);
+    text.includes(`${token}(`) ||
+    (token.length > 2 && new RegExp(`\\w(?:\\.|::|->|#)${token}\\b`).test(text));
   const words = tokens.map((token) => token.toLowerCase());
   // A question such as "What does this code do?" is about something that it does not name.
   const onlyPoints =

@@ -19,7 +19,7 @@ const bestFirst = (one: { score: number }, other: { score: number }) => other.sc
 /** Ranks the best passage of each file that matches, or all that match if the corpus is one file. */
 export function rank(corpus: Corpus, question: Question) {
   const found = findMatches(corpus, question);
-  const { matches, sought, total } = found;
+  const { matches, matching, sought, total } = found;
   const candidates = matches
     .map((match) => {
       const definitions = findDefinitions(match, question, found, corpus.files.length);
@@ -41,5 +41,5 @@ export function rank(corpus: Corpus, question: Question) {
   const ranked = passages
     .map((one) => ({ ...one, score: (one.score + lentTo(one.file.path)) * standingOf(one.file, question) }))
     .sort(bestFirst);
-  return { ranked, sought, matching: matches.length };
+  return { ranked, sought, matching };
 }
