@@ -44,9 +44,9 @@ function inDocument(file: ProjectFile, isReadme: boolean): ProjectCommand[] {
 function inWorkflow(file: ProjectFile): ProjectCommand[] {
   return file.rows.flatMap((row, at) => {
     const text = row.replace(/^\s*(?:- )?(?:(?:run|script):\s+)?(["']?)(.*)\1\s*$/, '$2');
-    // A long command is tuned for one job, and what a job starts is rarely the product.
+    // A long command is tuned for one job, what a job starts is rarely the product, and `make` may do anything.
     return found(file, at, text, 'ci').filter(
-      ({ command, purpose }) => command.length <= 50 && purpose !== 'run',
+      ({ command, purpose }) => command.length <= 50 && purpose !== 'run' && command !== 'make',
     );
   });
 }

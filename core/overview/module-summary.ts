@@ -20,12 +20,18 @@ function quoteComment(file: ProjectFile, first: number, last: number): Quote | u
       .replace(/<\/?summary>|^@(?:module|file\w*|description|brief)\b/g, '')
       .trim(),
   );
-  const start = rows.findIndex((row) => row && !/^[@=~-]/.test(row));
+  const start = rows.findIndex(
+    (row, at) => row && !/^[@=~-]/.test(row) && !/^[=~-]{3,}$/.test(rows[at + 1] ?? ''),
+  );
   const length = rows.slice(start).findIndex((row) => !row || /^(?:@|<p>|<param|[=~-]{3})/.test(row));
   const end = length < 0 ? rows.length : start + length;
   const words = sentencesOf(withoutMarkup(rows.slice(start, end).join(' ')), maxLength, 1);
+  const isDrawing = words.replace(/\P{L}/gu, '').length < words.length / 2;
   const isSentence =
-    start >= 0 && /\S \S+(?: \S|\.$)|\p{Script=Han}{4}/u.test(words) && !boilerplate.test(words);
+    start >= 0 &&
+    !isDrawing &&
+    /\S \S+(?: \S|\.$)|\p{Script=Han}{4}/u.test(words) &&
+    !boilerplate.test(words);
   return isSentence ? { ...file.cite(first + start, first + end - 1), words } : undefined;
 }
 

@@ -173,6 +173,19 @@ test.each<{ files: Record<string, string>; expected: unknown[] }>([
   expect([kind, about?.words, namesOf(publicInterface?.exports), start?.path]).toEqual(expected);
 });
 
+test("a module's line skips a licence, a drawing and a title", async () => {
+  const project = sandbox.repository();
+  const header = '# Copyright 2020 Somebody\n\n#  /) _ _ / /\n# ( (- (/ )\n\n';
+  project.write({
+    'pot.py': `${header}"""\nThe tea pot\n~~~~~~~~~~~\n\nBrews tea in\na pot. Slowly.\n"""\n`,
+  });
+  const [{ summary } = {}] = (await overviewOf(project)).modules ?? [];
+  expect([summary?.words, citedLines(project, summary?.citation)]).toEqual([
+    'Brews tea in a pot.',
+    'Brews tea in\na pot. Slowly.',
+  ]);
+});
+
 test('the radar counts the changes of the period that it states, and puts a changing function before a much used one', async () => {
   const project = sandbox.repository();
   const code = (rate: number) =>

@@ -165,10 +165,8 @@ export async function rankExports(
   const starts =
     main?.ecosystem === 'gem' ? [] : entries.filter(({ kind }) => kind === 'import').map(({ path }) => path);
   const exported = await readExports(graph, starts, product, context);
-  // A package's first entry is the one that its name alone imports.
-  const fromFirst = new Set(
-    starts.length > 1 ? graph.exportsOf(starts[0] ?? '').map(({ name }) => name) : [],
-  );
+  // What the package's name alone imports comes before what its other entries and its submodules export.
+  const fromFirst = new Set(graph.exportsOf(starts[0] ?? '').map(({ name }) => name));
   const plain = (name: string) => name.replace(/.*\/|[\W_]/g, '').toLowerCase();
   const score = ({ name, kind, files, lines, isDefault }: Exported) =>
     (isDefault || plain(name) === plain(main?.name ?? '') ? 4 : 0) +
