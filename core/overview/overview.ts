@@ -33,7 +33,7 @@ function findAbout(name: string, readme: ProjectFile | undefined, packages: read
 
 function documentSteps(readme: ProjectFile | undefined, { architecture: [guide] }: Guides): ReadingStep[] {
   return [
-    ...(readme ? [{ ...readme.cite(0), why: msg`The README.` }] : []),
+    ...(readme ? [{ ...readme.cite(0), why: msg`The project's own introduction.` }] : []),
     ...(guide ? [{ ...guide.cite(0), why: msg`The project's own guide to its code.` }] : []),
   ];
 }

@@ -94,6 +94,7 @@ export function RadarPage() {
       </span>
       <span className="radar-figure push">{t('radar.dependents')}</span>
       <span className="radar-figure">{t('radar.changes')}</span>
+      <span className="radar-figure">{t('radar.lines')}</span>
       <span className="radar-figure">{t('radar.tests')}</span>
     </>
   );
@@ -118,7 +119,8 @@ export function RadarPage() {
                 />
                 <span className="mono ellipsis">{label}</span> <SourceLocation {...hotspot} className="dim" />{' '}
                 <span className="radar-figure push">{hotspot.dependents}</span>{' '}
-                <span className="radar-figure">{hotspot.changes}</span> <Tested {...hotspot} />
+                <span className="radar-figure">{hotspot.changes}</span>{' '}
+                <span className="radar-figure">{hotspot.lines}</span> <Tested {...hotspot} />
               </>
             )}
           </ListPage>

@@ -130,6 +130,7 @@ function outlineOf(
     folders: parts.length < 3 ? [] : parts.slice(0, limits.folders).map(([part]) => baseName(part)),
     mainSymbols: [...new Set(symbols.map(({ name }) => name))].slice(0, limits.symbols),
     uses: [...uses]
+      .filter(([, symbols]) => symbols > 0)
       .sort(([, one], [, other]) => other - one)
       .slice(0, limits.uses)
       .map(([name]) => name || '.'),
@@ -146,9 +147,13 @@ export function findModules(files: readonly ProductFile[], packages: readonly Pa
   const outlines = Array.from(groups, ([path, own]) => {
     const uses = new Map<string, number>();
     for (const file of own) {
-      for (const other of new Set(file.uses.keys().map((target) => moduleOf.get(target)))) {
+      const byModule = Map.groupBy(file.uses, ([target]) => moduleOf.get(target));
+      for (const [other, targets] of byModule) {
         if (other === undefined || other === path) continue;
-        uses.set(other, (uses.get(other) ?? 0) + 1);
+        uses.set(
+          other,
+          targets.reduce((sum, [, symbols]) => sum + symbols, uses.get(other) ?? 0),
+        );
         userCounts.set(other, (userCounts.get(other) ?? 0) + 1);
       }
     }

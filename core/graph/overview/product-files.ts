@@ -89,7 +89,7 @@ export function readProduct(survey: Survey): Product {
       path,
       lines: symbols.reduce((last, { endLine }) => Math.max(last, endLine), 1),
       uses: new Map([
-        ...imports.map((target) => [target, 1] as const),
+        ...imports.map((target) => [target, 0] as const),
         ...digest.uses.map(([target, { length }]) => [target, length] as const),
       ]),
       users: 0,

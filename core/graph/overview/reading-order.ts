@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { CodeLocation, SymbolInfo } from '../../schemas/graph';
-import { msg } from '../../schemas/message';
+import { joinMessages, msg } from '../../schemas/message';
 import type { ReadingStep } from '../../schemas/overview';
 import { firstFew } from '../../schemas/text';
 import type { Entry } from './exports';
@@ -29,6 +29,25 @@ function chainsFrom(read: Iterable<string>, files: Input['files']): Map<string, 
       if (!chains.has(target)) chains.set(target, [...chain, target]);
   }
   return chains;
+}
+
+/** Says what a file declares, and which of the files before it uses most of that. */
+function stepTo({ path, symbols, users }: ProductFile, before: readonly ProductFile[]): ReadingStep {
+  const [main] = symbols.toSorted((one, other) => weightOfSymbol(other) - weightOfSymbol(one));
+  const [user] = before
+    .filter(({ uses }) => uses.has(path))
+    .sort((one, other) => (other.uses.get(path) ?? 0) - (one.uses.get(path) ?? 0));
+  const name = posix.basename(user?.path ?? '');
+  const use = !user
+    ? msg`Files that use it: ${users}.`
+    : users > 1
+      ? msg`Used by ${name} and ${users - 1} more.`
+      : msg`Used by ${name}.`;
+  return {
+    path,
+    line: main?.line ?? 1,
+    why: main ? joinMessages([msg`Declares ${main.name}.`, use], ' ') : use,
+  };
 }
 
 /**
@@ -69,10 +88,6 @@ export function findReadingOrder({ start, exports, routes, files, commits }: Inp
   }
   const weightOf = (file: ProductFile) =>
     weightOfFile(file) * (1 + Math.log1p(commits.get(file.path) ?? 0)) * (isHelper(file.path) ? 0.3 : 1);
-  const add = (file: ProductFile, why: ReadingStep['why']) => {
-    const [main] = file.symbols.toSorted((one, other) => weightOfSymbol(other) - weightOfSymbol(one));
-    steps.set(file.path, { path: file.path, line: main?.line ?? 1, why });
-  };
   const heaviest = files.values().reduce((most, file) => Math.max(most, weightOf(file)), 0);
   while (steps.size < Math.min(limits.steps, files.size)) {
     const chains = chainsFrom(steps.keys(), files);
@@ -83,14 +98,14 @@ export function findReadingOrder({ start, exports, routes, files, commits }: Inp
       if (!best || weight > best.weight) best = { file, weight };
     }
     if (!best || (steps.size >= limits.fewestSteps && weightOf(best.file) < heaviest / 8)) break;
-    const [user, next = ''] = chains.get(best.file.path) ?? [];
+    const [, next = ''] = chains.get(best.file.path) ?? [];
     const file = files.get(next) ?? best.file;
-    const { users, uses } = file;
-    add(
-      file,
-      user
-        ? msg`Used by ${posix.basename(user)}. Files that use it: ${users}. Files that it uses: ${uses.size}.`
-        : msg`Files that use it: ${users}. Files that it uses: ${uses.size}.`,
+    steps.set(
+      file.path,
+      stepTo(
+        file,
+        [...steps.keys()].flatMap((path) => files.get(path) ?? []),
+      ),
     );
   }
   return [...steps.values()];
