@@ -7,6 +7,7 @@ import { codeList, escapeMarkdown, inlineCode } from '../explain/markdown';
 import { bullets, type JobSteps, section } from './job';
 
 const limits = { listed: 12, extensions: 5 };
+const readmeLines = { startLine: 1, endLine: 80 };
 
 const purposeLabels = {
   setup: msg`Set up`,
@@ -52,11 +53,13 @@ export const introduce: JobSteps = {
   async gather(builder) {
     const fetched = await builder.fetch<Overview>('get_project_overview', {});
     // The interface and the reading order say what these lists do, and better.
-    const { centralSymbols, entryPoints, totalEntryPoints, otherEntryPoints, extensions, ...result } =
+    const { centralSymbols, entryPoints, totalEntryPoints, otherEntryPoints, extensions, readme, ...result } =
       fetched.result;
-    builder.keep({ ...fetched, result }, { share: 0.8 });
+    builder.keep({ ...fetched, result }, { share: 0.65 });
+    // The README is kept as a file, so that it can be cut to fit.
+    builder.keepLines(await builder.fetchCitedLines(readme?.citation, readmeLines), 0.5);
     const [path] = result.manifests;
-    if (path) builder.keepLines(await builder.tryFetch<ReadFileResult>('read_file', { path }), 0.35);
+    if (path) builder.keepLines(await builder.tryFetch<ReadFileResult>('read_file', { path }), 0.5);
   },
 
   async describe(builder, { translate }) {
