@@ -2,6 +2,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { useMemo } from 'react';
 import { useTranslation } from 'react-i18next';
 import { longestSearch } from '../../core/api/explore';
+import type { FileListing } from '../../core/schemas/explore';
 import { shortId } from '../../core/schemas/git';
 import { baseName } from '../../core/schemas/paths';
 import type { ChoiceGroup, PaletteSearch } from '../app/choice';
@@ -19,6 +20,15 @@ const typingPauseMs = 150;
 /** With fewer characters, nearly every commit matches. */
 const shortestCommitSearch = 3;
 
+/** Making one takes longer than a keystroke may, so it is kept for the next time that the palette opens. */
+const finders = new WeakMap<FileListing, ReturnType<typeof fileFinder>>();
+
+function finderOf(listing: FileListing) {
+  const finder = finders.get(listing) ?? fileFinder(listing);
+  finders.set(listing, finder);
+  return finder;
+}
+
 function noteOn(query: UseQueryResult<unknown>, whileReading: string): string | undefined {
   if (query.error) return translateMessage(query.error.reason);
   return query.isLoading ? whileReading : undefined;
@@ -31,7 +41,7 @@ function useFileChoices(
 ): ChoiceGroup {
   const { t } = useTranslation('explore');
   const files = useRead('explore.files', { rev }, { enabled, ...readAt(rev) });
-  const find = useMemo(() => files.data && fileFinder(files.data), [files.data]);
+  const find = files.data && finderOf(files.data);
   const found = useMemo(() => (enabled && find?.(text, limit)) || [], [enabled, find, text, limit]);
   return {
     heading: rev ? t('palette.filesAt', { id: shortId(rev) }) : t('lists.files'),

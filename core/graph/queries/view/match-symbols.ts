@@ -12,7 +12,14 @@ import { sourceAt } from './nodes';
 /** Both are less than the step between two kinds of match, so they only order matches of one kind. */
 const penalties = { notProduct: 500, minor: 250 };
 
-/** Every declared name in lower case, and for each the file that declares it. */
+/** A bit for each character of a text. A name that lacks one of the typed bits cannot match. */
+function lettersOf(text: string): number {
+  let bits = 0;
+  for (let at = 0; at < text.length; at++) bits |= 1 << (text.charCodeAt(at) % 32);
+  return bits;
+}
+
+/** Every declared name in lower case, and for each its letters and the file that declares it. */
 const namesOf = perGraph((graph) => {
   const names: string[] = [];
   const files: { path: string; place: string; penalty: number }[] = [];
@@ -23,7 +30,7 @@ const namesOf = perGraph((graph) => {
       files.push(file);
     }
   }
-  return { names, files };
+  return { names, files, letters: Int32Array.from(names, lettersOf) };
 });
 
 /**
@@ -48,10 +55,11 @@ function match(graph: Graph, text: string, limit: number): SymbolKey[] {
   if (words.length === 0) return [];
   const [scoreName, scoreWhole] = [nameScorer(words.slice(-1)), nameScorer(words)];
   const qualifiers = words.slice(0, -1).map((word) => word.toLowerCase());
-  const { names, files } = namesOf(graph);
+  const { names, files, letters } = namesOf(graph);
+  const wanted = lettersOf(words.at(-1)?.toLowerCase() ?? '');
   // Only the files with the best names are opened. A type that is named must be declared or extended in them.
   const shortlist = bestIndexes(names.length, 2 * limit, (index) => {
-    const file = files[index];
+    const file = ((letters[index] ?? 0) & wanted) === wanted && files[index];
     if (!file) return Infinity;
     for (const word of qualifiers) if (!file.place.includes(word)) return Infinity;
     return scoreName(names[index] ?? '', '') + file.penalty;
