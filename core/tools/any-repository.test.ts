@@ -14,6 +14,7 @@ async function readEverything(project: TestRepository, rev?: string) {
     history: await tool(project, 'get_history', { rev }),
     listing: await tool(project, 'list_files', { rev }),
     search: await tool(project, 'search_code', { query: 'text', rev }),
+    found: await tool(project, 'find_code', { question: 'text', rev }),
     file: await tool(project, 'read_file', { path: 'a.txt', rev }),
     diff: await tool(project, 'get_diff', { rev }),
   };
@@ -36,6 +37,9 @@ test('awkward names are listed, searched, diffed, read, blamed and cited', async
   for (const rev of [undefined, 'HEAD']) {
     expect(pathsOf((await tool(project, 'list_files', { rev })).entries)).toEqual([...names, '[id]'].sort());
     expect(pathsOf((await tool(project, 'search_code', { query: 'text', rev })).matches)).toEqual(names);
+    expect(pathsOf((await tool(project, 'find_code', { question: 'text', rev })).results).sort()).toEqual(
+      names,
+    );
     for (const [index, path] of names.entries()) {
       const { text, citation } = await tool(project, 'read_file', { path, rev });
       const parsed = parseCitation(citation);
@@ -64,6 +68,7 @@ test.each(Object.entries(repositoryStates))('every tool reads %s', async (name, 
       history: { commits: expect.arrayContaining([expect.objectContaining({ subject: 'Second' })]) },
       listing: { entries: expect.arrayContaining([{ path: 'a.txt', type: 'file' }]) },
       search: { matches: [{ snippet: text }], unsearched: [] },
+      found: { results: [{ snippet: text }] },
       file: { text: `${text}\n` },
       diff: rev && name === 'a shallow clone' ? cut : changed,
     });

@@ -40,6 +40,7 @@ test('no hash that a tool gives can be worked out from a right guess, and every 
     ['read_file', { path: 'a.ts', rev: 'HEAD' }],
     ['read_many_files', { paths: ['a.ts'] }],
     ['search_code', { query: 'connect' }],
+    ['find_code', { question: 'connect' }],
     ['get_diff', {}],
     ['find_symbol', { query: 'connect' }],
     ['review_changes', {}],

@@ -22,6 +22,8 @@ async function expectWithheld(project: TestRepository, paths: string[], rev?: st
   const [path] = paths;
   expect(await refusalOf(project, 'get_blame', { path, rev })).toBe('path_refused');
   expect((await tool(project, 'search_code', { query: hidden, rev })).matches).toEqual([]);
+  const { results } = await tool(project, 'find_code', { question: `${hidden} ${paths.join(' ')}`, rev });
+  expect(pathsOf(results).filter((found) => paths.includes(found))).toEqual([]);
   const diff = await tool(project, 'get_diff', { rev });
   expect(diff.error).toBeUndefined();
   expect(JSON.stringify([diff, await tool(project, 'get_diff', { rev, path })])).not.toContain(hidden);
@@ -179,6 +181,7 @@ test('with sharing off, the reader and get_diff fail while status and history wo
     'glob',
     'read_many_files',
     'search_code',
+    'find_code',
     'read_file',
     'get_diff',
     'get_blame',

@@ -30,6 +30,7 @@ async function readEverything(project: TestRepository): Promise<void> {
     get_diff: {},
     read_file: { path: 'a.ts' },
     search_code: { query: 'a' },
+    find_code: { question: 'a' },
     get_blame: { path: 'a.ts' },
     glob: { pattern: '**' },
     get_branches: {},

@@ -28,8 +28,9 @@ async function isReadable(project: TestRepository): Promise<boolean> {
   const results = [
     await tool(project, 'read_file', { path }),
     await tool(project, 'search_code', { query: 'board' }),
+    await tool(project, 'find_code', { question: 'board' }),
   ].map((result) => JSON.stringify(result).includes(hidden));
-  expect(results[1]).toBe(results[0]);
+  expect(new Set(results).size).toBe(1);
   return results.includes(true);
 }
 

@@ -31,6 +31,7 @@ async function expectEveryRead(call: Awaited<ReturnType<typeof serve>>): Promise
     ['read_many_files', { paths: ['*.ts'], rev: 'HEAD' }, 'export function login'],
     ['search_code', { query: 'START' }, '"line":2'],
     ['search_code', { query: 'shop', rev: 'HEAD' }, 'README.md'],
+    ['find_code', { question: 'login' }, '"symbol":"login"'],
     ['get_callers', { symbol: 'login' }, '"symbol":"start"'],
     ['review_changes', {}, '"name":"start"'],
     ['list_plans', {}, '"plans":[]'],
