@@ -43,7 +43,7 @@ export function CitationChip(checked: CheckedCitation) {
   const colon = label.lastIndexOf(':');
   const caveat = verified ? caveats[0] : undefined;
   const Icon = caveat ? caveatIcons[caveat] : Check;
-  const facts = { commit: shortId(rev ?? ''), lines: place.endLine - line + 1, term: firstTerm(notFound) };
+  const facts = { commit: shortId(rev ?? ''), term: firstTerm(notFound) };
   const doubt = verified ? caveat && t(`caveat.${caveat}.name`, facts) : t(`problem.${problem}.name`, facts);
   return (
     <Tooltip.Provider delayDuration={300} disableHoverableContent>

@@ -38,7 +38,7 @@ test('each kind of citation has its own chip, and the footer claims only that li
   expect(screen.getAllByRole('button').map((button) => button.getAttribute('aria-label'))).toEqual(
     expect.arrayContaining([
       'a.txt:2, lines read',
-      'a.txt:1-50, 50 lines',
+      'a.txt:1-50, wide',
       'a.txt:1, old',
       `a.txt:1, at ${second.slice(0, 7)}`,
       'net.py:1 “30” not found, unverified',
@@ -47,6 +47,6 @@ test('each kind of citation has its own chip, and the footer claims only that li
     ]),
   );
   expect(document.body.textContent).toMatch(
-    /abc1234 no such commit.*Lines read for 4 of 5 citations\. 1 was only named\.1 claim does not match its lines\.1 commit does not exist\.The answer itself is not verified\./s,
+    /30 seconds \?net.*abc1234 no such commit.*Lines read for 4 of 5 citations\.1 was only named\.1 claim does not match its lines\.1 commit does not exist\.The answer itself is not verified\./s,
   );
 });

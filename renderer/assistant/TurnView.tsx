@@ -30,8 +30,8 @@ function Checks({ answer: { citations, commits, withoutModel } }: { answer: Assi
     <div className="dim">
       <p className={read + named < count ? 'warn' : undefined}>
         {count > 0 ? t('footer.read', { read, count }) : t('footer.none')}
-        {named > 0 && t('footer.named', { count: named })}
       </p>
+      {named > 0 && <p>{t('footer.named', { count: named })}</p>}
       {differing > 0 && <p className="warn">{t('footer.differing', { count: differing })}</p>}
       {invented > 0 && <p className="warn">{t('footer.invented', { count: invented })}</p>}
       <p>{t('footer.notVerified')}</p>
