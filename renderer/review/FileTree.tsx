@@ -1,4 +1,4 @@
-import { type KeyboardEvent, useMemo, useRef, useState } from 'react';
+import { type KeyboardEvent, useEffect, useMemo, useRef, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { symbolKeyOf } from '../../core/schemas/scene';
 import { runCommand } from '../app/commands';
@@ -41,6 +41,11 @@ export function FileTree({ view, shown }: { view: ViewOf<'review'>; shown: Shown
       listsSymbols: !isRefinedLate && symbols <= mostSymbolsListed,
     });
   }, [entries, filter, toggled, isRefinedLate]);
+
+  // The button that started the review is gone, and the focus with it.
+  useEffect(() => {
+    if (document.activeElement === document.body) list.current?.focus({ preventScroll: true });
+  }, []);
 
   // The cursor stays on a row that was picked until the reader comes to another file.
   const path = useReader(ends, 'path');

@@ -8,7 +8,7 @@ function visible(text: string): string {
 /** Escapes one line of a repository's text, so that it is not parsed as Markdown. */
 export function escapeMarkdown(text: string): string {
   return visible(text.trim())
-    .replace(/[\\`*[\]<>&~|]|\b_|_\b|^[#+=-]/g, '\\$&')
+    .replace(/[\\`*[\]<>&~|]|\b_+|_+\b|^[#+=-]/g, (signs) => signs.replace(/./g, '\\$&'))
     .replace(/^(\d+)([.)])/, '$1\\$2');
 }
 

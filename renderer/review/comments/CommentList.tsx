@@ -42,7 +42,7 @@ function Row({ comment }: { comment: PlacedComment }) {
     : isResolved
       ? [Check, t('resolved')]
       : [MessageSquare, t('open')];
-  const summary = text ? text.body.replace(/\*\*|`|\\(?=\W)/g, '') || t('suggestion') : t('draft');
+  const summary = text ? text.body.replace(/\*\*|`|\\(?=[\W_])/g, '') || t('suggestion') : t('draft');
   return (
     <>
       <Icon className={isResolved ? 'ok' : 'dim'} role="img" aria-label={state} />

@@ -80,7 +80,7 @@ function Commands({ view, cursor }: { view: ViewOf<'review'>; cursor: CodeCursor
   const { t } = useTranslation('comments');
   const command = (id: string, title: string, shortcut: string, suggests: boolean) =>
     ({ id, title, shortcut, menu: 'repository', run: () => start(view, cursor, suggests) }) as const;
-  useCommand(command('review.comment', t('start'), 'Mod+Shift+M', false));
+  useCommand(command('review.comment', t('start'), 'Mod+Alt+M', false));
   useCommand(command('review.suggest', t('suggest'), 'Mod+Shift+K', true));
   return null;
 }

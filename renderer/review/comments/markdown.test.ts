@@ -1,6 +1,7 @@
 // @vitest-environment happy-dom
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { expect, test } from 'vitest';
+import { escapeMarkdown } from '../../../core/assistant/explain/markdown';
 import '../../app/language';
 import { citationUri } from '../../../core/schemas/citation';
 import type { StoredComment } from '../../../core/schemas/comments';
@@ -46,4 +47,11 @@ test('an export keeps code with backticks, closes an open block, links citations
   expect(markdown).toContain(
     'See [p/\\_\\_init\\_\\_.py:1-2](https://forge.test/p), not `__init__.py:1-2`. x\n',
   );
+});
+
+test('the underscores of a name in a risk stay text', () => {
+  const text = 'flask/__init__.py has _one_ and a_b';
+  expect(fromMarkdown(escapeMarkdown(text)).children).toMatchObject([
+    { children: [{ type: 'text', value: text }] },
+  ]);
 });
