@@ -37,7 +37,10 @@ test('a commit is reviewed as it was, and each row leads to its lines', async ({
   await expect(detail.getByRole('heading')).toContainText('session.ts');
   // Until it is coloured, a line is one element, and a click would land in its middle.
   await expect(detail.locator('.view-line').getByText('return', { exact: true })).toBeVisible();
-  await detail.locator('.view-line').getByText('token').click();
+  await detail
+    .locator('.view-line')
+    .getByText('token')
+    .click({ position: { x: 30, y: 8 } });
   await page.keyboard.press('Shift+F12');
   await expect(detail.getByRole('option', { name: /^caller/ })).toHaveText([/send/, /upload/]);
 

@@ -16,6 +16,7 @@ export interface OutlineSymbol extends SymbolKey {
   ownName: string;
   kind: SymbolKind;
   depth: number;
+  /** Its lines start with those of the comment above it. */
   startLine: number;
   endLine: number;
 }

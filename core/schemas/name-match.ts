@@ -29,7 +29,10 @@ export function nameScorer(words: readonly string[]): (name: string, place: stri
   };
 }
 
-/** Returns the indexes below `count` that score lowest, best first, without sorting them all. */
+/**
+ * Returns the indexes below `count` that score lowest, best first, without sorting them all. Scattered letters
+ * count only if nothing matches better.
+ */
 export function bestIndexes(count: number, limit: number, scoreAt: (index: number) => number): number[] {
   const best: { index: number; score: number }[] = [];
   let worst = Infinity;
@@ -40,5 +43,6 @@ export function bestIndexes(count: number, limit: number, scoreAt: (index: numbe
     if (best.length > limit) best.pop();
     if (best.length === limit) worst = best.at(-1)?.score ?? worst;
   }
-  return best.map(({ index }) => index);
+  const close = best.filter(({ score }) => score < scores.scattered);
+  return (close.length > 0 ? close : best).map(({ index }) => index);
 }

@@ -10,6 +10,8 @@ export interface Choice {
 export interface ChoiceGroup {
   heading: string;
   choices: readonly Choice[];
+  /** The palette lists it after the groups that are more often wanted. */
+  isMinor?: boolean;
   /** The choices already match the search, and are in order. */
   isMatched?: boolean;
   /** Says that they are still being read, or why they could not be. */

@@ -12,7 +12,7 @@ import { useKeepPlace } from './keep-place';
 import { Outline } from './Outline';
 import { readAt } from './state';
 
-const options = { lineNumbersMinChars: 3, stickyScroll: { enabled: false } };
+const options = { lineNumbersMinChars: 5, stickyScroll: { enabled: false } };
 
 interface FileTextProps {
   view: ViewOf<'file'>;

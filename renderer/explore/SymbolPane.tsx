@@ -134,7 +134,12 @@ function Relations({
             {t(callers.length > 0 ? 'symbol.onlyTests' : 'symbol.noCallers')}
           </p>
         )}
-        <Notes notes={notes} />
+        {notes.length > 0 && (
+          <details>
+            <summary className="explore-note dim small">{t('symbol.mayLack')}</summary>
+            <Notes notes={notes} />
+          </details>
+        )}
       </Section>
       {subtypes.length > 0 && (
         <Section title={t(isCalled ? 'symbol.overrides' : 'symbol.subtypes')} count={count(subtypes)}>

@@ -16,15 +16,15 @@ const find = fileFinder({
 });
 const paths = (typed: string, limit = 9) => find(typed, limit).map(({ path }) => path);
 
-test('a whole name comes before its start, its middle, a folder and scattered letters', () => {
+test('a whole name comes before its start, its middle and a folder, and scattered letters are the last resort', () => {
   expect(paths('Session')).toEqual([
     'src/auth/session.ts',
     'lib/old/auth/session.ts',
     'src/auth/sessions.ts',
     'src/use-session.ts',
     'docs/session/intro.md',
-    'src/SendAsSoonAsItsOn.ts',
   ]);
+  expect(paths('sndson')).toEqual(['src/SendAsSoonAsItsOn.ts']);
   expect(paths('Session', 2)).toEqual(paths('Session').slice(0, 2));
 });
 

@@ -30,10 +30,10 @@ test('the palette finds a word in every kind of thing, and a first character kee
   await userEvent.type(field, 'refund');
   await options().toEqual([
     'Switch to refund-fix ',
-    'Go to refund-fix ',
     'refund.ts src/refund.ts',
     'refunds.txt refunds.txt',
     'refundAll src/refund.ts:2',
+    'Go to refund-fix ',
     commit,
   ]);
 

@@ -100,6 +100,7 @@ export function useCommitChoices(typed: string, limit: number, pick: (id: string
   const searching = t('palette.readingCommits');
   return {
     heading: t('palette.commits'),
+    isMinor: true,
     isMatched: true,
     note: typed && typed !== text ? searching : enabled ? noteOn(commits, searching) : undefined,
     choices: ((enabled && isCurrent && commits.data) || []).map(({ id, subject, date }) => ({

@@ -11,6 +11,7 @@ import {
 import { useTranslation } from 'react-i18next';
 import type { Scene } from '../../core/schemas/scene';
 import { IconButton } from '../ui/Button';
+import { isFocusWaitingFor } from '../ui/focus';
 import { DrawnNode } from './DrawnNode';
 import { boxBeside, layOutScene } from './layout';
 
@@ -51,7 +52,7 @@ export function Drawing({ scene }: { scene: Scene }) {
     if (zoom === undefined) return setZoom(Math.max(smallestLegible, fitting()));
     const element = elementOf(current?.node.id);
     element?.scrollIntoView({ block: 'center', inline: 'center' });
-    if (document.activeElement === document.body) element?.focus();
+    if (document.activeElement === document.body || isFocusWaitingFor(scroller.current)) element?.focus();
   }, [zoom]);
 
   function onKeyDown(event: KeyboardEvent) {
@@ -62,7 +63,7 @@ export function Drawing({ scene }: { scene: Scene }) {
 
   const { nodes: nodesLeftOut, edges: edgesLeftOut } = scene.leftOut;
   return (
-    <div className="pane">
+    <div className="pane" data-takes-focus>
       {/* biome-ignore lint/a11y/useSemanticElements: it is a drawing, not part of a form */}
       <div
         ref={scroller}

@@ -30,6 +30,7 @@ export function useRefChoices({ text: search, only }: PaletteSearch): ChoiceGrou
     },
     {
       heading: t('palette.refs'),
+      isMinor: true,
       choices: (search ? refs : []).map(({ fullName, name, commit }) => ({
         id: `show ${fullName}`,
         text: goToText(name),

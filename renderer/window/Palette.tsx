@@ -41,7 +41,8 @@ export function Palette({ onClose }: { onClose(): void }) {
         run: () => runCommand(id),
       })),
     },
-    ...added,
+    ...added.filter(({ isMinor }) => !isMinor),
+    ...added.filter(({ isMinor }) => isMinor),
     {
       heading: t('recent'),
       choices: recent

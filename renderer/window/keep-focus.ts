@@ -32,8 +32,9 @@ export function useKeepFocus(panes: RefObject<HTMLElement | null>): void {
     const isLost = last && !isShown(last) && (activeElement === body || activeElement === last);
     if (!isLost) return;
     const detail = [...(panes.current?.querySelectorAll<HTMLElement>('.detail') ?? [])].find(isShown);
-    // A covering view places the focus itself.
-    if (detail?.matches('.cover')) return;
+    // A covering view places the focus itself, and so does a drawing that replaces another.
+    if (detail?.matches('.cover') || (!last.isConnected && detail?.querySelector('[data-takes-focus]')))
+      return;
     const before = last.isConnected || last.closest('.cover') ? focused.current.findLast(isShown) : undefined;
     (before ?? detail?.querySelector<HTMLElement>('[role=listbox]') ?? detail)?.focus({
       preventScroll: true,

@@ -1,7 +1,8 @@
 const mostLines = 14;
 
-const lineComment =
-  /^\s*(?:\/\/[/!]?|#(?![[!]|\s*(?:if|endif|else|define|include|pragma|region|endregion)\b)) ?/;
+/** A `#` needs a space after it, or it would take in private fields and the preprocessor's lines. */
+const lineComment = /^\s*(?:\/\/[/!]?|#+(?=\s|$)) ?/;
+const blockCommentLine = /^\s*(?:\/\*|\*(?:[\s/]|$))/;
 const annotation = /^\s*(?:@\w|#\[|\[\w)/;
 
 function commentAbove(lines: readonly string[], startLine: number): string[] {
@@ -39,4 +40,12 @@ export function docOf(lines: readonly string[], { startLine, endLine, bounds }: 
   const text = (docstring.length > 0 ? docstring : commentAbove(lines, startLine)).join('\n').trim();
   const all = text.split('\n');
   return all.length > mostLines ? `${all.slice(0, mostLines).join('\n').trimEnd()} …` : text;
+}
+
+/** Returns the first line of the comment that is directly above a line, or else that line. */
+export function startOfComment(lines: readonly string[], line: number): number {
+  const isComment = (text = '') => lineComment.test(text) || blockCommentLine.test(text);
+  let start = line;
+  while (isComment(lines[start - 2])) start--;
+  return start;
 }

@@ -69,6 +69,8 @@ test('a file has an outline, and a name has its comment, in each style of commen
     'limit',
     'unused',
   ]);
+  const { symbols } = await fileOutline(context, { path: 'src/session.ts' });
+  expect(symbols.map(({ startLine }) => startLine)).toEqual([1, 2, 11, 12, 14, 15]);
   expect(await outline('cart.go')).toEqual(['Cart', 'Cart.Sum']);
   expect(await outline('broken.ts')).toEqual(['kept', 'syntax_errors']);
   expect(await outline('notes.md')).toEqual(['not_read']);

@@ -13,7 +13,7 @@ import { roleField, roleOfSymbol, roleOfUse } from '../roles';
 import { outsideUsesOf } from '../symbols';
 import { noteMissingUses } from './calls';
 import { symbolsAtPosition } from './definition';
-import { docOf } from './doc-comment';
+import { docOf, startOfComment } from './doc-comment';
 import { findByKey, sourceAt } from './nodes';
 
 async function sideAt(context: QueryContext, rev: string | undefined): Promise<SourcedGraph> {
@@ -29,14 +29,17 @@ export async function fileOutline(
   context: QueryContext,
   { rev, path }: { rev?: string; path: string },
 ): Promise<FileOutline> {
-  const { graph } = await sideAt(context, rev);
+  const side = await sideAt(context, rev);
+  const { graph } = side;
   const file = graph.file(path);
   if (!file || file.skipped) return { symbols: [], gap: 'not_read' };
+  const lines = (await readFileLines(context, side, [path])).get(path) ?? [];
   const symbols = graph
     .symbolsIn(path)
     .toSorted((one, other) => one.startLine - other.startLine || depthOf(one) - depthOf(other))
     .map((symbol) => {
-      const { kind, startLine, endLine, parent } = symbol;
+      const { kind, endLine, parent } = symbol;
+      const startLine = startOfComment(lines, symbol.startLine);
       const key = symbolKeyOf(symbol);
       // A method that is declared outside its type, as in Go, keeps the type's name.
       const ownName = parent ? symbol.name : key.name;
