@@ -40,6 +40,7 @@ test('a newcomer asks, reads a symbol with its callers, tests and history, and g
   await expect(page.getByRole('tooltip')).toContainText('Renews the <b>credential</b> before it expires.');
   await keyboard.press('F12');
   await expect(symbol).toContainText('token');
+  await expect(detail.getByRole('textbox', { name: 'src/auth/session.ts' })).toBeFocused();
   await keyboard.press('Alt+ArrowLeft');
   await expect(symbol).toContainText('upload');
 

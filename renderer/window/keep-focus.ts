@@ -36,7 +36,7 @@ export function useKeepFocus(panes: RefObject<HTMLElement | null>): void {
     if (detail?.matches('.cover') || (!last.isConnected && detail?.querySelector('[data-takes-focus]')))
       return;
     const before = last.isConnected || last.closest('.cover') ? focused.current.findLast(isShown) : undefined;
-    (before ?? detail?.querySelector<HTMLElement>('[role=listbox]') ?? detail)?.focus({
+    (before ?? detail?.querySelector<HTMLElement>('[role=listbox]:not(aside *)') ?? detail)?.focus({
       preventScroll: true,
     });
   }, [view, workspace, panes]);
