@@ -22,7 +22,8 @@ export type Reply = { reports: number } & ({ value: unknown } | { error: Refusal
 
 export type WindowEvent =
   | { kind: 'state'; state: WindowState }
-  | { kind: 'changed'; areas: readonly Area[] }
+  /** `at` is the time of the last of these changes, if that is known. */
+  | { kind: 'changed'; areas: readonly Area[]; at?: number }
   | { kind: 'progress'; id: string; value: unknown }
   | { kind: 'link' }
   | { kind: 'command'; id: string }

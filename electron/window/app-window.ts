@@ -210,9 +210,9 @@ export class AppWindow {
     await this.#pageDrawn.promise;
     const { watchRepository } = await import('./watch-repository');
     if (visitEnded.aborted) return;
-    const stop = watchRepository(repository, async (changed) => {
+    const stop = watchRepository(repository, async (changed, at) => {
       if (changed.includes('config')) await this.refreshTrust();
-      this.send({ kind: 'changed', areas: changed });
+      this.send({ kind: 'changed', areas: changed, at });
     });
     visitEnded.addEventListener('abort', stop);
   }

@@ -1,11 +1,15 @@
 import { basename, join, relative, sep } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
 import { type Area, areas } from '../../core/api/channel';
-import { runAfter } from '../../core/api/idle';
+import { keepBusy, runAfter } from '../../core/api/idle';
 import { listIgnoredFolders } from '../../core/git/commands/ignored-folders';
+import { waitForWrites } from '../../core/git/lock';
 import type { Repository } from '../../core/git/repository';
 import { watchFolder } from './watch-folder';
 
 const debounceMs = 40;
+/** A write of ours changes many files in turn. Reading after each would slow it, and show states that do not last. */
+const holdForWriteMs = 1000;
 
 /** What a change to this path, relative to the common Git directory, can affect. */
 function areaInGitDir(path: string): Area | null {
@@ -19,24 +23,34 @@ function areaInGitDir(path: string): Area | null {
   return first === 'info' ? 'files' : 'refs';
 }
 
-/** Reports which areas of a repository have changed, whoever changed them. Returns the function that stops it. */
+/**
+ * Reports which areas of a repository have changed, whoever changed them, and when the last change was seen. Returns the
+ * function that stops it.
+ */
 export function watchRepository(
   repository: Repository,
-  onChange: (areas: Area[]) => void,
+  onChange: (areas: Area[], at: number) => void,
 ): () => Promise<unknown> {
   const { root, commonDir, storeDir } = repository;
   const pending = new Set<Area>();
+  let lastChangeAt = 0;
   let stopped = false;
+
+  function report(): unknown {
+    const gathered = [...pending];
+    pending.clear();
+    return stopped || onChange(gathered, lastChangeAt);
+  }
 
   function markChanged(changed: readonly (Area | null)[]): void {
     const isScheduled = pending.size > 0;
-    for (const area of changed) if (area) pending.add(area);
+    for (const area of changed.filter((area) => area !== null)) {
+      pending.add(area);
+      lastChangeAt = Date.now();
+    }
     if (isScheduled || pending.size === 0) return;
-    runAfter(debounceMs, () => {
-      const gathered = [...pending];
-      pending.clear();
-      return stopped || onChange(gathered);
-    });
+    const held = Promise.race([waitForWrites(), pause(holdForWriteMs, null, { ref: false })]);
+    void keepBusy(held.then(() => runAfter(debounceMs, report)));
   }
 
   const files = watchFolder({

@@ -1,8 +1,8 @@
 // @vitest-environment happy-dom
 import '../../testing/page/bridge';
 import { QueryClient, QueryObserver } from '@tanstack/react-query';
-import { expect, test } from 'vitest';
-import { refresh } from './queries';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { queryClientOf, refresh } from './queries';
 
 test('a write waits for Git to be read again, but not for the code graph, which follows', async () => {
   const client = new QueryClient();
@@ -27,4 +27,26 @@ test('a write waits for Git to be read again, but not for the code graph, which 
   expect(client.getQueryData(['graph.review'])).toBeUndefined();
   indexing.resolve();
   await expect.poll(() => client.getQueryData(['graph.review'])).toBe('after');
+});
+
+test('a change is read again, unless the last read started after it', async () => {
+  const now = vi.spyOn(Date, 'now').mockReturnValue(1000);
+  onTestFinished(() => now.mockRestore());
+  const client = queryClientOf(() => {});
+  let reads = 0;
+  const options = { queryKey: ['refs'], queryFn: async () => ++reads, meta: { dependsOn: ['refs'] } };
+  onTestFinished(new QueryObserver(client, options).subscribe(() => {}));
+
+  await refresh(client, ['refs'], 999);
+  await refresh(client, ['files']);
+  expect(reads).toBe(1);
+  await refresh(client, ['refs'], 1000);
+  expect(reads).toBe(2);
+  await refresh(client);
+  expect(reads).toBe(3);
+
+  // The clock is set back.
+  now.mockReturnValue(500);
+  await refresh(client, ['refs'], 499);
+  expect(reads).toBe(4);
 });

@@ -31,16 +31,26 @@ const clients = new WeakMap<Api, QueryClient>();
 export function queryClientOf(api: Api): QueryClient {
   // The watcher says when something is stale, and no call depends on being online.
   const always = { networkMode: 'always', retry: false } as const;
-  const client =
-    clients.get(api) ??
-    new QueryClient({
-      defaultOptions: { queries: { ...always, staleTime: Infinity, gcTime: 30_000 }, mutations: always },
-    });
+  const known = clients.get(api);
+  if (known) return known;
+  const client = new QueryClient({
+    defaultOptions: { queries: { ...always, staleTime: Infinity, gcTime: 30_000 }, mutations: always },
+  });
+  client.getQueryCache().subscribe((event) => {
+    if (event.type === 'updated' && event.action.type === 'fetch') lastStarts.set(event.query, Date.now());
+  });
   clients.set(api, client);
   return client;
 }
 
 const rereads = new WeakMap<Query, Promise<void>>();
+const lastStarts = new WeakMap<Query, number>();
+
+function hasStartedSince(query: Query, time: number): boolean {
+  const start = lastStarts.get(query) ?? 0;
+  // A start in the future means that the clock was set back.
+  return time < start && start <= Date.now();
+}
 
 /** The code graph and the searches can take minutes to answer during an index, so no write waits for them. */
 function isFromGraph({ queryKey: [channel] }: Query): boolean {
@@ -50,12 +60,17 @@ function isFromGraph({ queryKey: [channel] }: Query): boolean {
 /**
  * Reads again whatever depends on these areas. A read in progress is allowed to finish and is then repeated:
  * cancelling it would starve a slow read during a stream of changes, and keeping its result could miss the
- * change.
+ * change. One that started after `changedAt`, as the reads that follow a write do, has seen it already.
  */
-export async function refresh(client: QueryClient, changed: readonly Area[] = areas): Promise<void> {
+export async function refresh(
+  client: QueryClient,
+  changed: readonly Area[] = areas,
+  changedAt = Infinity,
+): Promise<void> {
   const affected = client
     .getQueryCache()
-    .findAll({ predicate: ({ meta }) => changed.some((area) => meta?.dependsOn.includes(area)) });
+    .findAll({ predicate: ({ meta }) => changed.some((area) => meta?.dependsOn.includes(area)) })
+    .filter((query) => !hasStartedSince(query, changedAt));
   const reread = async (query: Query) => {
     await query.promise?.catch(() => {});
     rereads.delete(query);

@@ -26,7 +26,7 @@ function RepositoryScope() {
   useEffect(() => void api('recovery.checkSettings', undefined).catch(notifyFailure), [api, shares]);
   const client = queryClientOf(api);
   useEffect(
-    () => bridge.onEvent((event) => event.kind === 'changed' && refresh(client, event.areas)),
+    () => bridge.onEvent((event) => event.kind === 'changed' && refresh(client, event.areas, event.at)),
     [client],
   );
   return (
