@@ -110,13 +110,14 @@ function findPackageComments(folder: string, paths: readonly string[]): string[]
   const name = posix.basename(folder);
   const speaksForAll = (path: string) => {
     const parent = parentFolder(path);
-    const isOwn = parent === folder || posix.basename(parent) === name.split('-').at(-1);
-    return isOwn || paths.every((other) => isWithin(other, parent));
+    const share = paths.filter((other) => isWithin(other, parent)).length / paths.length;
+    return share === 1 || (share > 0.5 && posix.basename(parent) === name.split('-').at(-1));
   };
   const named = paths.filter((path) => packageDocument.test(path) || posix.parse(path).name === name);
   return [
     ...named
       .sort((one, other) => depthOf(one) - depthOf(other))
+      .slice(0, 10)
       .filter(speaksForAll)
       .slice(0, 3),
     `${folder}.rs`,

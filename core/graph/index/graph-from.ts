@@ -15,7 +15,12 @@ interface GraphOrigin {
 const origins = new WeakMap<Graph, GraphOrigin>();
 
 /** Creates the graph of indexed files, with the notes on them. */
-export function graphFrom(indexed: IndexedFiles, read: (key: string) => ParsedFile, withheld = 0): Graph {
+export function graphFrom(
+  indexed: IndexedFiles,
+  read: (key: string) => ParsedFile,
+  withheld = 0,
+  options: { guesses?: boolean } = {},
+): Graph {
   const sources = sourcesOf(indexed, read);
   const open = memoize(sources.open);
   const candidatesFor = termFinder(indexed.indexes);
@@ -26,7 +31,7 @@ export function graphFrom(indexed: IndexedFiles, read: (key: string) => ParsedFi
         return file && indexTermsOf[kind](file).some((term) => term === text);
       }),
     );
-  const graph = Object.assign(resolveGraph(sources, withheld), {
+  const graph = Object.assign(resolveGraph(sources, withheld, options), {
     notes: {
       of: (path: string) => notesIn(open(path)),
       quoting: finder('quoted'),

@@ -6,7 +6,7 @@ import { originOf } from '../index/graph-from';
 import { typescript } from '../languages/typescript';
 import { readFileLines, type SourcedContext } from '../queries/cite';
 import { toSymbolInfo, uniqueBy } from '../queries/results';
-import type { Product, ProductFile, RankedSymbol } from './product-files';
+import { isHelper, type Product, type ProductFile, type RankedSymbol } from './product-files';
 
 /** A file at which users enter a package, by importing it or by running it. */
 export interface Entry {
@@ -168,11 +168,12 @@ export async function rankExports(
   // What the package's name alone imports comes before what its other entries and its submodules export.
   const fromFirst = new Set(graph.exportsOf(starts[0] ?? '').map(({ name }) => name));
   const plain = (name: string) => name.replace(/.*\/|[\W_]/g, '').toLowerCase();
-  const score = ({ name, kind, files, lines, isDefault }: Exported) =>
+  const score = ({ name, kind, path, files, lines, isDefault }: Exported) =>
     (isDefault || plain(name) === plain(main?.name ?? '') ? 4 : 0) +
     (documented.has(name) ? 1 + 0.5 * Math.log(documented.get(name) ?? 1) : 0) +
     (fromFirst.has(name) ? 2 : 0) +
     Math.log1p(product.outsideUsers(name)) +
+    (isHelper(path) ? -2 : 0) +
     0.4 * Math.log1p(files) +
     0.6 * Math.log1p(lines) -
     (kind === 'type' || /(?:Error|Exception|Utils?)$/.test(name) ? 1.5 : 0);

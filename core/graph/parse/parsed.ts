@@ -19,6 +19,8 @@ export interface FileSummary {
   namespaces: string[];
   /** The types that the file adds members to. */
   extended: string[];
+  /** The types and tokens that the file has a provider for. */
+  provided?: string[];
 }
 
 /** The stored result of parsing one file: its summary and its compressed facts. */

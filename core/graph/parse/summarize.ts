@@ -63,6 +63,7 @@ export function summarizeFacts(facts: FileFacts, sha256: string): FileSummary {
       ...facts.uses.map(({ name }) => name),
       ...bases.map((base) => lastName(facts, base)),
     ]),
+    ...(facts.providers && { provided: distinct(facts.providers.map(({ name }) => name)) }),
     aliases: [...aliases.values()],
     namespaces: distinct(facts.scopes.flatMap(({ namespace }) => namespace ?? [])),
     extended: distinct(

@@ -14,7 +14,7 @@ const declarationsIn = (value: Value) =>
 /** Returns a function that finds the factories and classes that may supply what a use injects. */
 export function providerFinder(evaluator: Evaluator) {
   const providersNamed = memoize((name: string) =>
-    evaluator.catalog.unitsWith('mentioned', name).flatMap((unit) =>
+    evaluator.catalog.unitsWith('provided', name).flatMap((unit) =>
       (unit.facts.providers ?? [])
         .filter((provider) => provider.name === name)
         .flatMap(({ token, provider }) =>

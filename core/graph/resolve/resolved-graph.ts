@@ -38,12 +38,15 @@ function describe({ path, hash, language, parsed: { summary } }: SourceFile): Gr
   };
 }
 
-/** Creates the graph of a set of source files. Nothing is resolved until it is asked for. */
-export function resolveGraph(sources: Sources, withheld = 0): Graph {
+/**
+ * Creates the graph of a set of source files. Nothing is resolved until it is asked for. Without `guesses`, a use is
+ * not matched by its name alone, which would open every file that declares that name.
+ */
+export function resolveGraph(sources: Sources, withheld = 0, { guesses = true } = {}): Graph {
   const catalog = new Catalog(sources);
   const evaluator = new Evaluator(catalog);
   const hierarchy = hierarchyOf(evaluator);
-  const resolve = targetFinder(evaluator, hierarchy);
+  const resolve = targetFinder(evaluator, hierarchy, guesses);
   const providersOf = providerFinder(evaluator);
 
   const receiversAt = new Map<Use, readonly Declaration[]>();

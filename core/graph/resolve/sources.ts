@@ -34,6 +34,7 @@ export const termsOf = {
   declared: listed('declared'),
   mentioned: listed('mentioned'),
   extended: listed('extended'),
+  provided: ({ parsed }) => parsed.summary.provided ?? [],
   declaredInAnyCase: lowerCased('declared'),
   mentionedInAnyCase: lowerCased('mentioned'),
   aliased: ({ parsed }) => parsed.summary.aliases.map(([original]) => original),

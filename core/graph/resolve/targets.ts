@@ -51,12 +51,14 @@ function receiversOf(evaluator: Evaluator, member: Value, unit: CompilationUnit,
 }
 
 /** Returns a function that resolves a use to its target symbols, with a confidence. */
-export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy) {
+export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy, guesses: boolean) {
   const { catalog, types } = evaluator;
   const absence = absenceOf(evaluator, hierarchy);
   const traitMethods = traitMethodFinder(evaluator);
   const includes = includesOf(catalog);
-  const callablesNamed = memoize((name: string) => catalog.symbolsNamed(name).filter(hasCallableKind));
+  const callablesNamed = memoize((name: string) =>
+    guesses ? catalog.symbolsNamed(name).filter(hasCallableKind) : [],
+  );
 
   function guess(
     unit: CompilationUnit,

@@ -8,7 +8,11 @@ const maxOpenedFiles = 1200;
  * Hands out copies of a graph for work that reads much of it. A graph keeps all that it has resolved, so a copy is
  * replaced once it has opened many files, and memory does not grow with the repository.
  */
-export function scratchGraphs(graph: Graph, signal: AbortSignal): () => Promise<Graph> {
+export function scratchGraphs(
+  graph: Graph,
+  signal: AbortSignal,
+  options: { guesses?: boolean } = {},
+): () => Promise<Graph> {
   const { indexed, read } = originOf(graph);
   let copy: Graph | undefined;
   let opened = new Set<string>();
@@ -28,6 +32,7 @@ export function scratchGraphs(graph: Graph, signal: AbortSignal): () => Promise<
         return read(key);
       },
       graph.withheld,
+      options,
     );
     return copy;
   };

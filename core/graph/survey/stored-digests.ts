@@ -39,7 +39,7 @@ const unpack = (packed: string): StoredDigest[] =>
 export async function updateDigests(graph: Graph, { repository, signal, source }: SourcedContext) {
   const { indexed, read } = originOf(graph);
   const store = new IndexStore(repository);
-  const nextGraph = scratchGraphs(graph, signal);
+  const nextGraph = scratchGraphs(graph, signal, { guesses: false });
   const { chunks } = indexed.files;
   const tree = digestOf('sha1', chunks.map(({ id }) => id).join());
   const settings = digestOf('sha1', JSON.stringify([version, ...indexed.manifests]));
