@@ -13,7 +13,7 @@ type Source = ProjectCommand['source'];
 const mostForPurpose = 2;
 const developerHeading =
   /build|compil|develop|contribut|test|from source|hacking|local|run|set ?up|构建|编译|开发|测试|运行/i;
-const websiteHeading = /\b(?:docs|documentation|website)\b/i;
+const websiteHeading = /^(?!.*\bcode\b).*\b(?:docs|documentation|website)\b/i;
 const taskName =
   /^(?:build|compile|all|test|tests|unit-test|test[:-]unit|check|lint|type-?check|dev|start|run|serve|setup|bootstrap)$/;
 
