@@ -59,8 +59,8 @@ export function blocksOf({ rows, path }: ProjectFile): Block[] {
 /** Removes links, emphasis, images and tags. */
 export function withoutMarkup(text: string): string {
   return cutAt(text, maxParagraphLength)
-    .replace(/<!--.*?-->|!\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])/gs, '')
-    .replace(/\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])|\[([\w .-]+)\]/g, '$1$2')
+    .replace(/<!--.*?-->|!\[[^[\]]*\](?:\([^)]*\)|\[[^[\]]*\])/gs, '')
+    .replace(/\[([^[\]]*)\](?:\([^)]*\)|\[[^[\]]*\])|\[([\w .-]+)\]/g, '$1$2')
     .replace(/\{@\w+\s+(?:[\w.]+\.)?#?([^}]*)\}|<see\w* \w+="([^"]*)" ?\/>/g, '$1$2')
     .replace(/:\w+:`~?([^`<]*?)(?: <[^>]*>)?`|`([^`<]*?)(?: <[^>]*>)?`__?/g, '$1$2')
     .replace(/<\/?[a-z][^>]*>|\*\*|`|^\s*>\s?/gim, '')
@@ -95,8 +95,8 @@ function isProse({ isCode, rows }: Block, words: string): boolean {
   const source = cutAt(rows.join(' '), maxParagraphLength);
   const unlinked = withoutMarkup(
     source
-      .replace(/!\[[^\]]*\]\([^)]*\)/g, '')
-      .replace(/\[[^\]]*\]\([^)]*\)|<a\b.*?<\/a>|<h\d.*?<\/h\d>/g, ''),
+      .replace(/!\[[^[\]]*\]\([^)]*\)/g, '')
+      .replace(/\[[^[\]]*\]\([^)]*\)|<a\b.*?<\/a>|<h\d.*?<\/h\d>/g, ''),
   );
   const length =
     (unlinked.match(/\p{L}/gu) ?? []).length + 2 * (unlinked.match(/\p{Script=Han}/gu) ?? []).length;
