@@ -151,6 +151,10 @@ const besideChoreStems = new Set(
     .split(' ')
     .map(stem),
 );
+/** The answer to a chore is a command, which is likely to name one of these. */
+const taskRunners = 'npm pnpm yarn cargo pytest tox nox mvn gradlew rake composer dotnet cmake'
+  .split(' ')
+  .map((program) => joined([program], weights.joinedWords));
 const wantedKinds = [
   [
     'test',
@@ -221,10 +225,12 @@ export function readQuestion(text: string): Question {
   }
   concepts.push(...conceptsOfPhrases(spaced.map((token) => token.toLowerCase())));
   const distinct = new Map(concepts.map((concept) => [concept.wordings[0]?.term, concept]));
+  const asked = [...distinct.values()].slice(0, mostConcepts);
+  const intent = isOneName ? {} : readIntent(text, asked);
   return {
     text,
-    concepts: [...distinct.values()].slice(0, mostConcepts),
+    concepts: intent.isChore ? [...asked, ...taskRunners] : asked,
     names: names.slice(0, mostConcepts),
-    ...(isOneName ? {} : readIntent(text, [...distinct.values()])),
+    ...intent,
   };
 }
