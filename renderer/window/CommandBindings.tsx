@@ -17,6 +17,12 @@ function hasOwnUndo({ target }: KeyboardEvent): boolean {
   return !(target instanceof Element && target.matches('.diff-column textarea.inputarea, [type=checkbox]'));
 }
 
+/** A file that is only read leaves Back and Forward their keys, so that one can return from a definition. */
+function isBackInFile({ target }: KeyboardEvent, pressed: string): boolean {
+  const isInFile = target instanceof Element && target.matches('.file-text :not(.find-widget *)');
+  return isInFile && (pressed === 'Alt+Left' || pressed === 'Alt+Right');
+}
+
 /** Gives every registered command its shortcut and its place in the native menus. */
 export function CommandBindings() {
   const { t } = useTranslation('window');
@@ -33,7 +39,7 @@ export function CommandBindings() {
       if (isComposing(event) || isDialogOpen()) return;
       const pressed = shortcutOf(event, isMac);
       const isFieldsKey = undoKeys.test(pressed) ? hasOwnUndo(event) : textEditingKeys.test(pressed);
-      if (isTyping(event) && isFieldsKey) return;
+      if (isTyping(event) && isFieldsKey && !isBackInFile(event, pressed)) return;
       // Chromium would undo typing in a field that no longer has the focus.
       if (undoKeys.test(pressed)) event.preventDefault();
       const command = Object.values(useCommands.getState()).find(
