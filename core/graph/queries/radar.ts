@@ -58,11 +58,11 @@ function toCandidates(measured: readonly Omit<Candidate, 'highest'>[]): Candidat
 }
 
 /** Scores candidates, and returns the best in order. Tests are sought only for those that could be among them. */
-async function rankBest(nextGraph: () => Promise<Graph>, candidates: readonly Candidate[], count: number) {
+function rankBest(graph: Graph, candidates: readonly Candidate[], count: number) {
   const best: { id: string; score: number; hotspot: Hotspot }[] = [];
   for (const { id, figures, highest } of candidates) {
     if (best.length === count && highest <= (best.at(-1)?.score ?? 0)) break;
-    const graph = await nextGraph();
+
     const symbol = graph.symbol(id);
     if (!symbol) continue;
     const found = isTested(graph, symbol);
@@ -121,25 +121,26 @@ export async function readRadar(
       });
     }
   }
-  const nextGraph = scratchGraphs(graph, signal);
+  // The searches for tests share most of their work, so they use one copy of the graph, which is dropped afterwards.
+  const copy = await scratchGraphs(graph, signal)();
   const { best, ...page } = pageOfEach(
     {
-      best: await rankBest(nextGraph, toCandidates(measured), skip + limit + 1),
+      best: rankBest(copy, toCandidates(measured), skip + limit + 1),
       cycles: importCycles(imports, (path) => product.has(path)),
     },
     { skip, limit },
   );
-  const last = await nextGraph();
+
   const untested = best.flatMap(
-    ({ id, hotspot }): GraphSymbol | [] => (hotspot.tested === 'no' && last.symbol(id)) || [],
+    ({ id, hotspot }): GraphSymbol | [] => (hotspot.tested === 'no' && copy.symbol(id)) || [],
   );
-  const reasons = await findReasonsToDoubt(context, { graph: last, source }, untested);
+  const reasons = await findReasonsToDoubt(context, { graph: copy, source }, untested);
   const doubts = new Map(Array.from(reasons, ([{ id }, why]) => [id, why]));
   const hotspots = best.map(({ id, hotspot }): Hotspot => {
     const why = doubts.get(id);
     return why ? { ...hotspot, tested: 'unknown', why } : hotspot;
   });
-  const unread = partlyReadFiles(last).flatMap(({ path }) => path || []);
+  const unread = partlyReadFiles(copy).flatMap(({ path }) => path || []);
   if (shallow.size > 0) notes.push(msg`This clone is shallow, so older changes are not counted.`);
   if (isCut) {
     notes.push(
