@@ -127,6 +127,26 @@ test('review_changes lists only the symbols that the author changed, also in a c
   expect(review.risks).toEqual([]);
 });
 
+test.each(['rebase', 'merge'])('a %s takes the base’s edit through a rename in its own way', async (way) => {
+  const project = sandbox.repository();
+  const lines = (name: string, count: number) =>
+    text(name)
+      .split(/(?<=\n)/, count)
+      .join('');
+  project.commit('Start', { app: text('app') });
+  project.git('switch', '-qc', 'topic');
+  project.commit('Move', { app: null, core: text('app') });
+  const since = project.commit('Split', { app: lines('app', 5) + text('io'), core: lines('app', 10) });
+  project.git('switch', '-q', 'main');
+  project.commit('Main', { app: `by main\n${text('app')}` });
+  project.git('switch', '-q', 'topic');
+  project.git(way, 'main');
+  expect(project.read(way === 'rebase' ? 'core' : 'app')).toContain('by main');
+  project.commit('More', { core: `${project.read('core')}more\n` });
+  const diff = await tool(project, 'get_diff', { from: 'main', to: 'topic', since });
+  expect(changedLines(diff)).toEqual(['+more']);
+});
+
 test('a version that git gc has removed is named', async () => {
   const { project, since } = diverged({ a: 'a\n' }, { b: 'b\n' }, { c: 'c\n' });
   const earlier = { from: project.git('rev-parse', 'main~'), to: since };

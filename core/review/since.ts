@@ -2,16 +2,15 @@ import { buildTrees } from '../git/commands/build-trees';
 import { readTreeEntries, type TreeEntry } from '../git/commands/diff-tree';
 import { findCommit } from '../git/commands/rev-parse';
 import type { MergedTree } from '../git/merging/merge-tree';
-import { nameSides } from '../git/merging/name-sides';
 import { ScratchCommits } from '../git/merging/scratch-commits';
 import type { Repository } from '../git/repository';
-import { readText } from '../git/run';
 import { shortId } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import type { ReviewEnds, SinceDiff } from '../schemas/review';
+import { replayAcrossRenames } from './across-renames';
 import { resolveVersions } from './earlier-base';
-import { fixedAuthor, mergeInMemory } from './replay';
+import { fixedAuthor, replay } from './replay';
 import { readReview } from './store';
 
 /** Where a file and a folder collide, Git moves the file to `<path>~<side>`. */
@@ -62,24 +61,6 @@ async function exposeChoices(repository: Repository, merged: MergedTree, tip: st
   return tree;
 }
 
-/** Merges the changes of `earlier` into another base, in memory. */
-async function replay(
-  repository: Repository,
-  earlier: ReviewEnds,
-  newBase: string | null,
-  signal?: AbortSignal,
-) {
-  const names = [earlier.from, newBase, earlier.to].map((id) => `${id ?? repository.emptyTree}^{tree}`);
-  const trees = await readText(repository, ['rev-parse', ...names], { signal });
-  const [base = '', ours = '', theirs = ''] = trees.split('\n');
-  const merged = await mergeInMemory(repository, { base, ours, theirs }, signal);
-  const labels = new Map([
-    [merged.ours, 'new base'],
-    [merged.theirs, 'earlier version'],
-  ]);
-  return merged.clean ? merged : nameSides(repository, merged, labels, signal);
-}
-
 /**
  * Finds what an author changed between two versions of a branch. The earlier version is replayed on the later one's
  * base, so the diff from there has nothing of the base's. Where the replay conflicts, it keeps Git's markers, so the
@@ -94,7 +75,8 @@ export async function diffSince(
   await requireVersion(repository, earlier, signal);
   if (earlier.from === now.from || earlier.to === now.to)
     return { from: earlier.to, to: now.to, isRebased: false, conflicts: [] };
-  const merged = await replay(repository, earlier, now.from, signal);
+  const atOnce = await replay(repository, earlier, now.from, signal);
+  const merged = await replayAcrossRenames(repository, atOnce, earlier, now, signal);
   const scratch = new ScratchCommits(repository);
   const from = scratch.add({
     tree: merged.clean ? merged.tree : await exposeChoices(repository, merged, now.to, signal),

@@ -4,10 +4,20 @@ import { describeNotChecked } from '../../core/schemas/not-checked';
 import { translateMessage } from '../app/language';
 import { visibleName } from '../ui/PathLabel';
 
-/** Says in a few words how much a review could not check. */
+/** Says in a few words how much a review could not check. Files that only mention a changed name are told apart. */
 export function summariseGaps(gaps: readonly NotChecked[]): string {
-  const count = gaps.reduce((sum, { pathCount }) => sum + pathCount, 0);
-  return count > 0 ? t('graph:review.notChecked', { count }) : t('graph:review.partlyChecked');
+  const { mentioning = [], unchecked = [] } = Object.groupBy(gaps, ({ reason }) =>
+    reason === 'unsupported' || reason === 'prose' ? 'mentioning' : 'unchecked',
+  );
+  const filesIn = (own: NotChecked[]) => ({ count: own.reduce((sum, { pathCount }) => sum + pathCount, 0) });
+  const ofUnchecked =
+    filesIn(unchecked).count > 0
+      ? t('graph:review.notChecked', filesIn(unchecked))
+      : t('graph:review.partlyChecked');
+  return [
+    ...(unchecked.length > 0 ? [ofUnchecked] : []),
+    ...(mentioning.length > 0 ? [t('graph:review.mentioning', filesIn(mentioning))] : []),
+  ].join(' · ');
 }
 
 /** A sentence for each reason. */

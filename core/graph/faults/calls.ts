@@ -11,6 +11,7 @@ import { type CheckedCall, checkArguments, checkOutdatedCall, type Mismatch } fr
 import { type CallSyntax, readCalls } from './call-syntax';
 import type { Fault, Inspection } from './fault';
 import { isTypeChecked, languageOf } from './languages';
+import { isLibraryMethod } from './library-methods';
 import { readSignature } from './signature';
 
 /** A call that is new, or that meets a signature which it met in no origin. */
@@ -108,11 +109,12 @@ function toSuspect({ after, origins }: Inspection, use: Use): Suspect | undefine
   const isSame = ({ symbol, origin }: (typeof formers)[number]) =>
     symbol.signatureHash === use.to.signatureHash &&
     arityIn(origin.side.graph, symbol)?.min === arityIn(after.graph, use.to)?.min;
-  // A possible call counts if it was certain before, or if no other symbol has its name.
+  // A possible call counts if it was certain before, or if nothing else is known to have its name.
   const isCredible =
     use.confidence === 'certain' ||
     formers[0]?.confidence === 'certain' ||
-    after.graph.symbolsNamed(use.to.name).length === 1;
+    (after.graph.symbolsNamed(use.to.name).length === 1 &&
+      !(use.to.kind === 'method' && isLibraryMethod(use.to.name)));
   return !isCredible || formers.some(isSame) ? undefined : { use, former: formers[0] };
 }
 

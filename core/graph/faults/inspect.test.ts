@@ -279,3 +279,13 @@ test('a type that is only spelled another way, and a second main among scripts, 
     }),
   ).toEqual([]);
 });
+
+test('a guessed call is no risk if a standard library has a method of its name', async () => {
+  const methods = ['copy', 'enrol'].map((name) => `    def ${name}(self):\n        pass\n`).join('');
+  expect(
+    await risksOf({
+      'context.py': [`class Context:\n${methods}`, '(self)', '(self, deep)'],
+      'use.py': ['import context\ndef use(options, other):\n    options.copy()\n    other.enrol()\n'],
+    }),
+  ).toEqual(['use.py:4 medium caller_left_behind']);
+});

@@ -227,6 +227,19 @@ test('code that keeps its tokens and changes its meaning stays open', async () =
   for (const path of Object.keys(edits)) expect(foldsOf(path), path).toEqual([]);
 });
 
+test('a line that a comment gives an order for folds only if it keeps its tokens', async () => {
+  const version = (call) => ({
+    'above.ts': `// @ts-ignore\n${call};\n`,
+    'beside.py': `${call}  # type: ignore\n`,
+    'remark.ts': `// Sends it.\n${call};\n`,
+    'spaced.ts': `// @ts-ignore\n${call.replaceAll('\n', '')};\n`,
+  });
+  const review = await reviewing(version('send(body, key)'));
+  const { files } = await review(version('send(\n  body,\n  key\n)'));
+  const folded = files.filter(({ folds }) => folds.length > 0).map(({ path }) => path);
+  expect(folded.sort()).toEqual(['remark.ts', 'spaced.ts']);
+});
+
 test('the methods of a class that moved fold, though Git pairs its head with what took its place', async () => {
   const methods = (report + parse).replace(/^(?=.)/gm, '    ').replaceAll('def ', 'def _');
   const head = 'class Shop:\n    """Sells things."""\n';

@@ -31,6 +31,31 @@ interface Step {
   isSame: boolean;
 }
 
+/** A comment that gives a compiler, a linter or a coverage tool an order for one line. */
+const lineDirective =
+  /@ts-(?:ignore|expect-error)|\$Flow\w+|\b(?:noqa|nosec|nolint\w*|nosonar|no (?:cover|branch))\b|[\w-]+[:-] ?(?:ignore|disable)\b|\bignore(?::| next)/i;
+
+/** Gives the line that such a comment governs, with its number of tokens: its own, or the next if it stands alone. */
+function governedBy(comment: PlacedToken, { file }: Passage) {
+  const codeOn = (line: number) =>
+    file.tokensIn({ start: line, end: line + 1 }).filter(({ kind }) => kind !== 'comment').length;
+  const line = codeOn(comment.firstLine) > 0 ? comment.firstLine : comment.lastLine + 1;
+  return { line, tokens: codeOn(line) };
+}
+
+/** A line break that moves code out of a directive's line, or into it, changes what is checked. */
+function openRegoverned(segments: readonly Segment[], steps: readonly Step[], old: Passage, now: Passage) {
+  const holds = ({ start, end }: LineSpan, line: number) => line >= start && line < end;
+  for (const step of steps) {
+    const [gone, come] = [step.old[0], step.now[0]];
+    if (!step.isSame || gone?.kind !== 'comment' || !come || !lineDirective.test(gone.text)) continue;
+    const [was, is] = [governedBy(gone, old), governedBy(come, now)];
+    if (was.tokens === is.tokens) continue;
+    for (const segment of segments)
+      segment.isSame &&= !holds(segment.old, was.line) && !holds(segment.now, is.line);
+  }
+}
+
 function pairTokens(old: Passage, now: Passage, isRename: RenameCheck): Step[] {
   const steps: Step[] = [];
   let [oldAt, newAt] = [0, 0];
@@ -83,7 +108,8 @@ export function findSegments(old: Passage, now: Passage, isRename: RenameCheck):
   let [oldEnd, newEnd] = [old.lines.start, now.lines.start];
   let [oldAt, newAt] = [0, 0];
   let open: Segment | undefined;
-  for (const step of pairTokens(old, now, isRename)) {
+  const steps = pairTokens(old, now, isRename);
+  for (const step of steps) {
     const beginsLines =
       (old.tokens[oldAt]?.firstLine ?? oldEnd) >= oldEnd &&
       (now.tokens[newAt]?.firstLine ?? newEnd) >= newEnd;
@@ -107,6 +133,7 @@ export function findSegments(old: Passage, now: Passage, isRename: RenameCheck):
     if (step.isSame && gone && come && gone.text !== come.text) open.renames.push([gone.text, come.text]);
     [oldAt, newAt] = [oldAt + step.old.length, newAt + step.now.length];
   }
+  openRegoverned(segments, steps, old, now);
   const rest = { old: { start: oldEnd, end: old.lines.end }, now: { start: newEnd, end: now.lines.end } };
   return [...segments, ...gapBetween(old, now, rest)];
 }
