@@ -11,6 +11,8 @@ import { paintedWhen } from './page';
 export type ProbeRequest =
   | { kind: 'page'; script: string }
   | { kind: 'type'; character: string }
+  | { kind: 'startTrace'; categories: string[] }
+  | { kind: 'stopTrace'; path: string }
   | { kind: 'watchDelays' | 'longestDelay' };
 
 const siblingFile = (name: string) => fileURLToPath(new URL(name, import.meta.url));

@@ -93,7 +93,9 @@ export function textShown(text: string): Promise<number> {
 export function longestTask(since: number): number {
   const observer = new PerformanceObserver(() => {});
   observer.observe({ type: 'longtask', buffered: true });
-  const tasks = observer.takeRecords().filter(({ startTime }) => performance.timeOrigin + startTime >= since);
+  const kept = observer.takeRecords();
   observer.disconnect();
+  if (kept.length >= 200) throw new Error('The browser keeps only 200 long tasks. Measure on idle cores.');
+  const tasks = kept.filter(({ startTime }) => performance.timeOrigin + startTime >= since);
   return Math.max(0, ...tasks.map(({ duration }) => duration));
 }

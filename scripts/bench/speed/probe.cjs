@@ -1,6 +1,6 @@
 // Loaded into Electron's main process before the app, or before an empty window. It runs what the benchmark
 // sends, and so needs no debugger, whose own start-up and memory would be measured too.
-const { app } = require('electron');
+const { app, contentTracing } = require('electron');
 const { monitorEventLoopDelay } = require('node:perf_hooks');
 
 // The app would take this file's path for a repository's.
@@ -27,6 +27,14 @@ async function handle(request) {
     case 'longestDelay':
       delays.disable();
       return delays.max / 1e6;
+    case 'startTrace':
+      return contentTracing.startRecording({
+        included_categories: request.categories,
+        excluded_categories: ['*'],
+      });
+    case 'stopTrace':
+      await contentTracing.stopRecording(request.path);
+      return (await page).getOSProcessId();
   }
 }
 

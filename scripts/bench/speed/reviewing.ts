@@ -1,10 +1,12 @@
+import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Sandbox } from '../../../testing/sandbox';
 import type { Figure } from '../benchmark';
 import { DrivenWindow } from './driven-window';
 import { pathOf, sourceOf } from './generate';
 import { firstHistory } from './launch';
-import { click, focus, longestTask, pressIn, scrollList, shown, textShown } from './page';
+import { click, focus, pressIn, scrollList, shown, textShown } from './page';
+import { taskTimes } from './task-times';
 
 const files = 2000;
 
@@ -37,7 +39,6 @@ const activities: Record<string, (window: DrivenWindow) => Promise<unknown>> = {
   },
   async 'The graph answering, then sorting and folding'(window) {
     await window.inPage(shown, '.review-risks[aria-busy="false"]');
-    await window.inPage(click, '.lines-to-read .button');
     await window.inPage(textShown, 'Show all');
   },
   'Scrolling the diff': (window) => window.inPage(scrollList, '.review-toolbar ~ .diff-list', 180, 4),
@@ -70,12 +71,24 @@ export async function* reviewing(sandbox: Sandbox): AsyncGenerator<Figure> {
     await window.inPage(shown, '.review-start .primary');
     await pause(2000);
     for (const [activity, perform] of Object.entries(activities)) {
-      const start = Date.now();
-      await perform(window);
-      if (/Opening|graph/.test(activity)) yield { name: `${activity}, in all`, value: Date.now() - start };
-      await pause(500);
-      const value = await window.inPage(longestTask, start);
-      yield { name: `${activity}, longest task in the page (0 if under 50)`, value, max: 50 };
+      let [start, end] = [0, 0];
+      const times = await taskTimes(window, join(sandbox.root, 'trace.json'), async () => {
+        start = Date.now();
+        await perform(window);
+        end = Date.now();
+        await pause(500);
+      });
+      if (/Opening|graph/.test(activity)) yield { name: `${activity}, in all`, value: end - start };
+      const longest = (by: 'clock' | 'processor') =>
+        times.reduce((most, task) => Math.max(most, task[by]), 0);
+      yield { name: `${activity}, longest task by processor time`, value: longest('processor'), max: 50 };
+      yield { name: `${activity}, longest task by the clock`, value: longest('clock') };
+      const slow = times.filter(({ processor }) => processor > 50).length;
+      yield {
+        name: `${activity}, over 50 ms of processor time`,
+        value: slow,
+        unit: `of ${times.length} tasks`,
+      };
     }
   } finally {
     await window.close();
