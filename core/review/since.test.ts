@@ -127,6 +127,18 @@ test('review_changes lists only the symbols that the author changed, also in a c
   expect(review.risks).toEqual([]);
 });
 
+test('a function whose head is in conflict is not called removed', async () => {
+  const code = (parameters: string) => ({
+    'log.py': `def create(${parameters}):\n    logger = find(app)\n    return logger\n`,
+  });
+  const { project, args } = diverged(code('app'), code('app: App'), code('app, level=0'));
+  project.gitStops('rebase', 'main');
+  project.write(code('app: App, level=0')).git('add', '.');
+  project.git('rebase', '--continue');
+  const review = await tool(project, 'review_changes', args);
+  expect(review.symbols).toMatchObject([{ name: 'create', change: 'signature' }]);
+});
+
 test.each(['rebase', 'merge'])('a %s takes the base’s edit through a rename in its own way', async (way) => {
   const project = sandbox.repository();
   const lines = (name: string, count: number) =>

@@ -56,7 +56,10 @@ function versionOf(side: Side, paths: readonly string[]): Version {
   );
 }
 
-/** Whether a symbol only seems to have come or gone, because a syntax error hides it on the other side. */
+/**
+ * Whether a symbol only seems to have come or gone, because a syntax error hides it on the other side, or because the
+ * old side has it twice, between conflict markers.
+ */
 function isHiddenByError(
   { before, after, pairs }: Identity,
   origin: Origin,
@@ -69,10 +72,12 @@ function isHiddenByError(
   const declaration = own
     .sourceOf(symbol.path)
     ?.lines[symbol.line - 1]?.slice(0, symbol.column - 1 + symbol.name.length);
-  return (
-    other.errorsIn(path).length > 0 &&
-    !!other.sourceOf(path)?.lines.some((line) => line.startsWith(declaration ?? '\0'))
-  );
+  const isInConflict = () => own.sourceOf(symbol.path)?.lines.some((line) => line.startsWith('<<<<<<< '));
+  if (!declaration || !(other.errorsIn(path).length > 0 || (change === 'removed' && isInConflict())))
+    return false;
+  const declares = (line: string) =>
+    line.startsWith(declaration) && !/^[\w$]/.test(line.slice(declaration.length));
+  return !!other.sourceOf(path)?.lines.some(declares);
 }
 
 /** Loads both graphs of a comparison, and matches the symbols of its changed files. */
