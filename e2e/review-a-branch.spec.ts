@@ -59,9 +59,7 @@ test('only what is left to read is shown, in reading order, and Find reaches the
   const moved = fileIn(window, 'retry.ts');
   await review.getByRole('button', { name: 'Review topic against main' }).click();
   await expect(detail).toContainText('6 of 24 lines to read');
-  // A graph that answers late leaves the files on the screen as they are.
-  if (await detail.getByRole('button', { name: 'Sort and fold' }).isVisible())
-    await window.command('Switch between all lines and those left to read');
+  await expect(review.getByRole('listbox', { name: 'Files' })).toBeFocused();
   await expect(review.getByRole('option')).toContainText([
     'retry.ts',
     'moved and edited',
@@ -78,6 +76,10 @@ test('only what is left to read is shown, in reading order, and Find reaches the
   await expect(moved.card.locator('.diff-found.current')).toBeInViewport();
   await detail.getByRole('textbox', { name: 'Find in all files' }).fill('far needle');
   await expect(fileIn(window, 'notes.txt').line('a far needle')).toBeInViewport();
+  await page.keyboard.press('Escape');
+  await expect(fileIn(window, 'notes.txt').card.getByRole('textbox')).toBeFocused();
+  await page.keyboard.press('ControlOrMeta+Alt+M');
+  await expect(detail.getByRole('note', { name: /Line 1$/ }).getByRole('textbox')).toBeFocused();
   await page.keyboard.press('Escape');
   await detail.getByRole('button', { name: 'Show all' }).click();
   await expect(fileIn(window, 'client.ts').line('send(')).toHaveCount(8);

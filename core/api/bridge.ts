@@ -41,7 +41,15 @@ export interface Bridge {
  * These channels can give thousands of small objects. Electron copies those into the page one property at a time, for
  * each listener, which stalls it. As JSON they cross in one piece.
  */
-const sentAsJson = ['repository.refs', 'branch.states', 'explore.files'];
+const sentAsJson = [
+  'repository.refs',
+  'branch.states',
+  'explore.files',
+  'reading.sizes',
+  'reading.plan',
+  'diff.outline',
+  'diff.search',
+];
 
 /** Prepares a channel's result or progress for the way to the page. */
 export function toWire(channel: string, value: unknown): unknown {

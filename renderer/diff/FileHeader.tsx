@@ -11,7 +11,6 @@ import { MenuButton, openContextMenu } from '../ui/Menu';
 import { ChangeLetter, PathLabel } from '../ui/PathLabel';
 import { blame, canBlame, type DiffEntry, sourceOf } from './entry';
 import { diffFileButtons, diffFileMenu } from './slots';
-import type { ViewedMarks } from './viewed-marks';
 
 export function LineCounts({ additions, deletions }: { additions: number; deletions: number }) {
   return (
@@ -51,13 +50,22 @@ interface FileHeaderProps {
   entry: DiffEntry;
   diff: FileDiff | undefined;
   isFolded: boolean;
-  marks: ViewedMarks | null;
+  /** Absent outside a review. */
+  isViewed: boolean | undefined;
   onFold(isFolded: boolean): void;
   onViewed(viewed: boolean): void;
   foldButton: Ref<HTMLButtonElement>;
 }
 
-export function FileHeader({ entry, diff, isFolded, marks, onFold, onViewed, foldButton }: FileHeaderProps) {
+export function FileHeader({
+  entry,
+  diff,
+  isFolded,
+  isViewed,
+  onFold,
+  onViewed,
+  foldButton,
+}: FileHeaderProps) {
   const { t } = useTranslation('diff');
   const { file, comparison } = entry;
   const source = sourceOf(entry);
@@ -85,13 +93,9 @@ export function FileHeader({ entry, diff, isFolded, marks, onFold, onViewed, fol
       {diff?.kind === 'text' && !diff.truncated && (
         <LineCounts additions={countOf(diff.runs, 'added')} deletions={countOf(diff.runs, 'removed')} />
       )}
-      {marks && (
+      {isViewed !== undefined && (
         <label className="line small">
-          <input
-            type="checkbox"
-            checked={marks.isViewed(file)}
-            onChange={({ target }) => onViewed(target.checked)}
-          />
+          <input type="checkbox" checked={isViewed} onChange={({ target }) => onViewed(target.checked)} />
           {t('viewed')}
         </label>
       )}

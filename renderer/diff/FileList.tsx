@@ -20,6 +20,8 @@ import type { LinesHandle } from './lines/Lines';
 import type { ViewedMarks } from './viewed-marks';
 
 const usualCardHeight = 280;
+/** A short diff appears in one paint. A longer one has enough else to do, and builds one file's editors at a time. */
+const mostFilesDrawnAtOnce = 100;
 /** By view, the file that last had the focus, so that Back comes to it again. */
 const leftAt = new WeakMap<object, string>();
 
@@ -217,7 +219,9 @@ export function FileList({ list, entries, target, marks, onPlace, children }: Fi
                 list={list}
                 entry={entry}
                 state={states[entry.key]}
-                marks={marks}
+                isViewed={marks?.isViewed(entry.file)}
+                top={start}
+                takesTurns={entries.length > mostFilesDrawnAtOnce}
                 expectedHeight={size}
                 isCurrent={isCurrent}
                 enterFrom={isCurrent ? (current?.enterFrom ?? null) : null}

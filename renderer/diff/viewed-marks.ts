@@ -30,13 +30,13 @@ export function useViewedMarks(
   const api = useApi();
   const client = useQueryClient();
   const { data: marks } = useRead('reviews.viewed', { review: name ?? '' }, { enabled: name !== undefined });
+  const whole = useMemo(() => new Map(wholeFiles?.map((file) => [file.path, file])), [wholeFiles]);
   return useMemo(() => {
     if (name === undefined) return null;
     const fingerprints = new Map(marks?.map(({ path, fingerprint }) => [path, fingerprint]));
-    const whole = new Map(wholeFiles?.map((file) => [file.path, file]));
     const fingerprintOf = (file: ChangedFile) => changeFingerprint(whole.get(file.path) ?? file);
     return {
-      isViewed: (file) => fingerprints.get(file.path) === fingerprintOf(file),
+      isViewed: (file) => fingerprints.has(file.path) && fingerprints.get(file.path) === fingerprintOf(file),
       setViewed(file, viewed) {
         const mark = { path: file.path, fingerprint: fingerprintOf(file) };
         const queryKey = ['reviews.viewed', { review: name }];
@@ -49,5 +49,5 @@ export function useViewedMarks(
         });
       },
     };
-  }, [api, client, name, tip, wholeFiles, marks]);
+  }, [api, client, name, tip, whole, marks]);
 }

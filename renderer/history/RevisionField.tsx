@@ -5,8 +5,16 @@ import { TextField } from '../ui/Field';
 
 const suggestedAtMost = 50;
 
+interface RevisionFieldProps {
+  label: string;
+  value: string;
+  onValue(value: string): void;
+  /** Its dialog opens with this field selected. */
+  'data-autofocus'?: boolean;
+}
+
 /** Takes any revision, and suggests the newest branches and tags that match. */
-export function RevisionField(props: { label: string; value: string; onValue(value: string): void }) {
+export function RevisionField(props: RevisionFieldProps) {
   const { t } = useTranslation('history');
   const id = useId();
   const typed = props.value.toLowerCase();

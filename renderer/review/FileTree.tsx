@@ -9,8 +9,9 @@ import { show, type ViewOf } from '../app/navigation';
 import { sourceOf } from '../diff/entry';
 import { showInDiff } from '../diff/target-line';
 import { topicMenu } from '../graph/topic-menu';
+import { useStableCallback } from '../ui/stable-callback';
 import { VirtualList } from '../ui/VirtualList';
-import { CommentCount } from './comments/comments-tab';
+import { isInFile, usePlacedComments } from './comments/placed';
 import { useReader } from './reader';
 import type { Shown } from './shown';
 import { TreeRowContent } from './TreeRowContent';
@@ -42,9 +43,10 @@ export function FileTree({ view, shown }: { view: ViewOf<'review'>; shown: Shown
     });
   }, [entries, filter, toggled, isRefinedLate]);
 
-  // The button that started the review is gone, and the focus with it.
+  // The button that started the review is gone, and has left the focus nowhere or on the bare detail pane.
   useEffect(() => {
-    if (document.activeElement === document.body) list.current?.focus({ preventScroll: true });
+    if (document.activeElement?.matches('body, .detail:not(.cover)'))
+      list.current?.focus({ preventScroll: true });
   }, []);
 
   // The cursor stays on a row that was picked until the reader comes to another file.
@@ -60,12 +62,16 @@ export function FileTree({ view, shown }: { view: ViewOf<'review'>; shown: Shown
   const active = rows.findIndex((row) => (cursor ? row.key === cursor.key : holdsPath(row)));
 
   const isViewed = (row: TreeRow) => entriesIn(row).every(({ file }) => marks?.isViewed(file));
-  const toggle = ({ key, isOpen }: TreeRow) =>
-    isOpen !== undefined && setToggled(new Map(toggled).set(key, !isOpen));
-  function toggleViewed(row: TreeRow) {
+  const toggle = useStableCallback(
+    ({ key, isOpen }: TreeRow) => isOpen !== undefined && setToggled(new Map(toggled).set(key, !isOpen)),
+  );
+  const toggleViewed = useStableCallback((row: TreeRow) => {
     const viewed = !isViewed(row);
     for (const { file } of entriesIn(row)) marks?.setViewed(file, viewed);
-  }
+  });
+  const unresolved = usePlacedComments(view).comments.filter(({ isResolved }) => !isResolved);
+  const commentsIn = (row: TreeRow) =>
+    row.kind === 'file' ? unresolved.filter((one) => isInFile(one, row.entry.file)).length : 0;
 
   function pick(row: TreeRow | undefined, { entersDiff = false, byKeyboard = false }) {
     if (!row) return;
@@ -153,9 +159,9 @@ export function FileTree({ view, shown }: { view: ViewOf<'review'>; shown: Shown
                 <TreeRowContent
                   row={row}
                   isViewed={standsForFiles(row) && isViewed(row)}
-                  badges={row.kind === 'file' && <CommentCount view={view} file={row.entry.file} />}
-                  onToggle={() => toggle(row)}
-                  onViewed={() => toggleViewed(row)}
+                  comments={commentsIn(row)}
+                  onToggle={toggle}
+                  onViewed={toggleViewed}
                 />
               )
             );

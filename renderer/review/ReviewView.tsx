@@ -1,5 +1,5 @@
 import { hashKey } from '@tanstack/react-query';
-import { useEffect, useMemo, useState } from 'react';
+import { useDeferredValue, useMemo, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { ViewOf } from '../app/navigation';
 import { DiffOptions } from '../diff/DiffOptions';
@@ -15,20 +15,15 @@ import { type Shown, useShown } from './shown';
 import { reviewBanners, reviewButtons } from './slots';
 import './review.css';
 
-/** After this long, the person is taken to be reading, even if they have touched nothing. */
-const readingAfterMs = 1200;
-
 function Files({ view, shown }: { view: ViewOf<'review'>; shown: Shown }) {
   const { t } = useTranslation('review');
-  const { ends, entries, marks, plan, commit } = shown;
-  const [list, setList] = useState<HTMLElement | null>(null);
+  const { ends, marks, plan, commit } = shown;
+  const [element, setElement] = useState<HTMLElement | null>(null);
+  // The tree is drawn first, and the diff in a later task.
+  const [list, entries] = [useDeferredValue(element), useDeferredValue(shown.entries)];
   const [hasBegun, setHasBegun] = useState(false);
   const [path, keptFiles] = [useReader(ends, 'path'), useReader(ends, 'keptFiles')];
   const begin = () => plan.data || setHasBegun(true);
-  useEffect(() => {
-    const timer = plan.data ? undefined : setTimeout(() => setHasBegun(true), readingAfterMs);
-    return () => clearTimeout(timer);
-  }, [plan.data]);
 
   const isAtTop = useReader(ends, 'isAtTop');
   function onScroll() {
@@ -45,11 +40,12 @@ function Files({ view, shown }: { view: ViewOf<'review'>; shown: Shown }) {
 
   return (
     <div
-      ref={setList}
+      ref={setElement}
       className="pane-body diff-list"
       data-subject={hashKey([ends])}
       onScroll={onScroll}
       onFocusCapture={begin}
+      onPointerDown={begin}
     >
       {list && (
         <FileList list={list} entries={entries} target={view} marks={marks} onPlace={onPlace}>

@@ -31,6 +31,7 @@ export function StartDialog({ initial, onStart, onClose }: StartDialogProps) {
   const field = (name: keyof typeof fields, label: string) => (
     <RevisionField
       label={label}
+      data-autofocus={name === 'base' && fieldsOf(initial).base !== ''}
       value={fields[name]}
       onValue={(value) => setFields({ ...fields, [name]: value })}
     />

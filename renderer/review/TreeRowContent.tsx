@@ -1,11 +1,12 @@
 import { ChevronDown, ChevronRight, Square, SquareCheck } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { fullName } from '../../core/schemas/graph';
 import { baseName } from '../../core/schemas/paths';
 import { LineCounts } from '../diff/FileHeader';
 import { ChangeTag, SymbolCounts } from '../graph/SymbolRow';
 import { ChangeLetter, visibleName } from '../ui/PathLabel';
+import { CommentCount } from './comments/comments-tab';
 import type { TreeRow } from './tree-rows';
 
 /** A part of a row that acts on a click. The list has a key for the same. */
@@ -36,13 +37,13 @@ function Handle({
 interface TreeRowContentProps {
   row: TreeRow;
   isViewed: boolean;
-  /** Shown before a file's size. */
-  badges: ReactNode;
-  onToggle(): void;
-  onViewed(): void;
+  /** How many of a file's comments are not resolved. */
+  comments: number;
+  onToggle(row: TreeRow): void;
+  onViewed(row: TreeRow): void;
 }
 
-export function TreeRowContent({ row, isViewed, badges, onToggle, onViewed }: TreeRowContentProps) {
+export const TreeRowContent = memo(({ row, isViewed, comments, onToggle, onViewed }: TreeRowContentProps) => {
   const { t, i18n } = useTranslation('review');
   if (row.kind === 'symbol') {
     const { symbol } = row;
@@ -60,7 +61,7 @@ export function TreeRowContent({ row, isViewed, badges, onToggle, onViewed }: Tr
   const Chevron = row.isOpen ? ChevronDown : ChevronRight;
   const isNested = row.kind === 'file' && row.isNested;
   const expander = (
-    <Handle className={isNested ? 'expander nested dim' : 'expander dim'} onClick={onToggle}>
+    <Handle className={isNested ? 'expander nested dim' : 'expander dim'} onClick={() => onToggle(row)}>
       {row.isOpen !== undefined && (
         <Chevron role="img" aria-label={t(row.isOpen ? 'tree.open' : 'tree.closed')} />
       )}
@@ -68,7 +69,7 @@ export function TreeRowContent({ row, isViewed, badges, onToggle, onViewed }: Tr
   );
   const Box = isViewed ? SquareCheck : Square;
   const mark = (
-    <Handle className={isViewed ? 'viewed-mark accent' : 'viewed-mark dim'} onClick={onViewed}>
+    <Handle className={isViewed ? 'viewed-mark accent' : 'viewed-mark dim'} onClick={() => onViewed(row)}>
       <Box role="img" aria-label={t(isViewed ? 'tree.viewed' : 'tree.notViewed')} />
     </Handle>
   );
@@ -97,9 +98,9 @@ export function TreeRowContent({ row, isViewed, badges, onToggle, onViewed }: Tr
         {visibleName(baseName(file.path))}
       </span>{' '}
       <span className="push line sizes">
-        {badges}
+        {comments > 0 && <CommentCount count={comments} />}
         {file.status !== 'modified' && <ChangeLetter kind={file.status} />} {size && <LineCounts {...size} />}
       </span>
     </>
   );
-}
+});

@@ -41,7 +41,7 @@ export function treeRows(
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
   const hasWords = (text: string) => words.every((word) => text.toLowerCase().includes(word));
   const symbolsOf = ({ file, symbols }: ReviewEntry) =>
-    symbols.filter((symbol) => hasWords(`${file.path} ${fullName(symbol)}`));
+    words.length === 0 ? symbols : symbols.filter((symbol) => hasWords(`${file.path} ${fullName(symbol)}`));
   const shown = entries.filter((entry) => hasWords(entry.file.path) || symbolsOf(entry).length > 0);
 
   function fileRows(entry: ReviewEntry, isNested: boolean): TreeRow[] {

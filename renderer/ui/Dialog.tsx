@@ -34,7 +34,10 @@ export function Dialog({ title, wide, onClose, children }: DialogProps) {
           onOpenAutoFocus={(event) => {
             const content = event.target as HTMLElement;
             event.preventDefault();
+            const chosen = content.querySelector<HTMLInputElement>('input[data-autofocus="true"]');
+            chosen?.select();
             (
+              chosen ??
               content.querySelector<HTMLElement>('input:enabled, textarea, select, [data-autofocus]') ??
               content
             ).focus();

@@ -1,6 +1,7 @@
 import {
   type MouseEvent,
   type Ref,
+  use,
   useEffect,
   useEffectEvent,
   useImperativeHandle,
@@ -19,6 +20,7 @@ import type { Monaco } from '../../editor/monaco';
 import { codeCommands, codeMenu } from '../../editor/slots';
 import { openContextMenu } from '../../ui/Menu';
 import { type DiffEntry, positionOfLine } from '../entry';
+import { FindContext } from '../find';
 import { splitView } from '../preferences';
 import { showInDiff, useTargetLine } from '../target-line';
 import { AnnotationsAboveFile, InlineAnnotations, useAnnotations } from './Annotations';
@@ -138,8 +140,10 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
   // A file above may have grown or folded, which moves this one without any scrolling.
   useEffect(() => editors.current?.followScroll());
 
+  const isFinding = use(FindContext).current !== null;
   useEffect(() => {
-    if (!enterFrom) return;
+    // A search that has just been closed is still marked, and leaves the cursor on its match.
+    if (!enterFrom || (!isFinding && editors.current?.focusMatch())) return;
     const rows = changeRows(layout);
     const firstVisible =
       enterFrom === 1 ? rows.find((row) => !editors.current?.isScrolledPast(row)) : undefined;
@@ -197,6 +201,7 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
   const proofBar = (proved: ProvedLines, index: number, top?: number) => (
     <ProofBar
       key={index}
+      path={path}
       proved={proved}
       onToggle={props.onToggleFold}
       onFollow={followMove}

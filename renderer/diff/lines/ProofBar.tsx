@@ -1,8 +1,8 @@
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import type { CSSProperties } from 'react';
 import { useTranslation } from 'react-i18next';
-import { baseName } from '../../../core/schemas/paths';
 import type { Fold, Move } from '../../../core/schemas/reading-plan';
+import { shortestUniquePaths } from '../../../core/schemas/unique-paths';
 import { visibleName } from '../../ui/PathLabel';
 import type { ProvedLines } from './layout';
 
@@ -24,6 +24,8 @@ function Label({ fold }: { fold: Fold }) {
 }
 
 interface ProofBarProps {
+  /** The file that it is in. */
+  path: string;
   proved: ProvedLines;
   onToggle(fold: Fold): void;
   /** Goes to the other end of a move. */
@@ -33,6 +35,7 @@ interface ProofBarProps {
 
 /** The line that stands for moved, renamed or formatted lines, and opens them. */
 export function ProofBar({
+  path,
   proved: { fold, count, isOpen, isFirst },
   onToggle,
   onFollow,
@@ -66,7 +69,11 @@ export function ProofBar({
           title={visibleName(fold.other.path)}
           onClick={() => onFollow(fold)}
         >
-          <span className="ellipsis">{visibleName(baseName(fold.other.path))}</span>
+          <span className="ellipsis">
+            {visibleName(
+              shortestUniquePaths([path, fold.other.path]).get(fold.other.path) ?? fold.other.path,
+            )}
+          </span>
           <span className="lines">:{[...new Set([fold.other.start, fold.other.end - 1])].join('-')}</span>
         </button>
       )}

@@ -227,6 +227,14 @@ export class FileEditors {
     this.#scrollTo(column.editor.getTopForPosition(row + 1, offset + 1));
   }
 
+  /** Takes the focus with the cursor on the current match. Says whether this file has that. */
+  focusMatch(): boolean {
+    if (!this.#found.current || !this.#active) return false;
+    this.#scrollTo(this.top(this.#active.cursorRow));
+    this.#active.editor.focus();
+    return true;
+  }
+
   /** Scrolls so that a height in the container is visible, with some lines after it. */
   #scrollTo(height: number): void {
     const top = height - this.#scrolled;
