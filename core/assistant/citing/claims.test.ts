@@ -17,6 +17,9 @@ const code = `class Client:
         raise TimeoutError("No reply from 服务器")
 
 def log_out(old_limit=10): pass
+def moved(reply):
+    return reply.status in (codes.SEE_OTHER, StatusNotFound)
+verify, mode = True, 'lax'
 `;
 
 function check(answer: string) {
@@ -43,6 +46,15 @@ test.each([
   ['It does not retry, and waits 9 seconds @7.', ['9']],
   ['If there is no reply it raises `OSError` @10.', ['OSError']],
   ['It can run 3 times @7.', ['3']],
+  ['It waits thirty-five seconds @7.', ['thirty-five']],
+  ['The timeout is 30 seconds. See @7.', ['30']],
+  ['The timeout is 30 seconds.\n\nSource: @7', ['30']],
+  ['There are 3 workers @7.', ['3']],
+  ['It retries 3 times @14.', ['3']],
+  ['A 302 or a 307 counts @14.', ['302', '307']],
+  ["A comment says 'give up at once' @5-6.", ['give up at once']],
+  ['The comment calls it "hopeless" @5-6.', ['hopeless']],
+  ['`verify` is `False`, and the mode is "strict" @15.', ['strict', 'False']],
   ['The timeout rose from 3 to 5 @7.', ['3']],
 ])('%j is not supported', (answer, notFound) => {
   expect(check(answer)[0]).toMatchObject({ verified: false, problem: 'unsupported', notFound });
@@ -63,6 +75,12 @@ test.each([
   '这里没有 `max_retries`，第 7 行有 3 个调用方 @7。',
   'This JavaScript-like call is only "possible", see [docs_page](https://example.test/42) @7.',
   '| 1 | `ttl` | @9 |',
+  'A 303 or a `404` counts @14.',
+  'It returns `True` for 2 status codes @14.',
+  'All 4 phases get five seconds, a "safe" value @7.',
+  'It raises `TimeoutErrors` for `http://slow.test/a` @10.',
+  'You can raise it to 50 @7. To wait longer, pass `timeout=60` @7.',
+  'It was 30 in the docs.\n\n```sh\nls\n```\n\nSee @7.',
 ])('%j is supported', (answer) => {
   expect(check(answer).filter(({ verified, foundElsewhere }) => !verified || foundElsewhere)).toEqual([]);
 });

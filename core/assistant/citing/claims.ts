@@ -1,7 +1,8 @@
 import type { Nodes } from 'mdast';
 import { looksLikeCommitId } from './commit-ids';
 import { fileName } from './find-citations';
-import { descendants, type MarkdownSpan, spanOf } from './markdown-tree';
+import { descendants, isProse, type MarkdownSpan, spanOf } from './markdown-tree';
+import { durationInWords } from './numbers';
 
 /** A name, number or quotation that a sentence states, at an offset in the answer. */
 export interface Term {
@@ -12,6 +13,8 @@ export interface Term {
   after?: string;
   /** The sentence gives it as an earlier value, which the cited lines may no longer have. */
   isFormer?: boolean;
+  /** The sentence gives it as the code's own words. */
+  isReported?: boolean;
 }
 
 /** A sentence that has citations, with what can be checked in it. */
@@ -19,6 +22,8 @@ export interface Claim<Cited> {
   citations: Cited[];
   terms: Term[];
   namesCommit: boolean;
+  /** It only says where to look, as "See a.ts:1" does, so its citations are for the sentence before it. */
+  isPointer: boolean;
 }
 
 // These stand for parts of a sentence that are not prose. Each keeps the length of what it replaces.
@@ -30,8 +35,11 @@ const sentenceEnd =
 const negation =
   /\b(?:no|not|never|without|neither|nor|missing|lacks?|unlike|rather than)\b|n['’]t\b|[不没未无缺]/i;
 const advice =
-  /\b(?:should|could|would|instead|replace|suggest\w*|consider|to fix|if you|for example|e\.g|such as|say)\b|(?:^|[;:—]\s*)(?:add|use|pass|call|set|return|wrap|check|rename|move|remove|raise|lower|change)\b(?!s)|\bfix\W*:|建议|应该|可以|替换|[比例]如|如果你/i;
+  /\b(?:should|could|would|instead|replace|suggest\w*|consider|to fix|if you|you (?:can|may|might)|for example|e\.g|such as|say)\b|(?:^|[;:—]\s*|^to [^,]+, )(?:add|use|pass|call|set|return|wrap|check|rename|move|remove|raise|lower|change)\b(?!s)|\bfix\W*:|建议|应该|可以|替换|[比例]如|如果你/i;
 const condition = /\b(?:if|when|unless)\b|如果|若/i;
+const reporting = /\b(?:says?|reads|states|notes|calls? (?:it|this)|comment|docstring|message)\b/i;
+const pointer =
+  /^\P{L}*(?:see|sources?|(?:it|this|that)(?: is|['’]s) (?:defined|set|done) (?:in|at|on)|来源|出处|[参详]?见)?\P{L}*$/iu;
 const formerValue =
   /(?:\b(?:from|was|were|used to be|previously|formerly|instead of)|[从由]|原[来先本]?[是为的]?)\s*[\uE001"“]*$/i;
 
@@ -42,9 +50,10 @@ const notTerms = [
   /\b(?:\d\d? )?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d+(?:,? \d{4})?|\b(?:in|since) (?:19|20)\d\d\b(?! ?[a-z]*s\b)|\d+ ?[年月日]/g,
   // A position, a count of pieces of code, or an item's own number.
   /\b(?:lines?|steps?|items?|findings?|RFC|PEP|Python|Node|Java|Go|version) \d+(?:\.\d+)?(?:(?:[-–]|,? (?:and|to) |, )\d+)*|第 ?[\d–-]+|#\d+|\(\d\)|^[\s#*|]*\d+(?:[.)]|\s*\|)/gi,
-  /\b\d+ (?:[a-z]+ )?(?:callers?|call sites?|calls|tests?|files?|places?|uses|references?|commits?|lines?|hunks?|arguments?|parameters?|cases|branches|functions|methods|classes|modules|symbols|returns|checks|settings|options|fields|ways|steps|changes)\b|\bthere are \d+|\d+ ?[个处行条种步]/gi,
+  /\b\d+ (?:[a-z]+ )?(?:callers?|call sites?|calls|tests?|files?|places?|uses|references?|commits?|lines?|hunks?|arguments?|parameters?|cases|branches|functions|methods|classes|modules|symbols|returns|checks|settings|options|fields|ways|steps|changes)\b|\b(?:all|these|those|each of the) \d\b|\d+ ?[个处行条种步]/gi,
 ];
-const quotation = /(?<!\w)"([^"\uE000]+)"|“([^”\uE000]+)”|「([^」\uE000]+)」/g;
+const quotation =
+  /(?<!\w)"([^"\uE000]+)"|“([^”\uE000]+)”|「([^」\uE000]+)」|(?<=\s)['‘](\w[^'’\uE000]* [^'’\uE000]+)['’](?!\w)/g;
 const number = /(?<![\w./]|[A-Za-z]-)\d+(?:[,_]\d{3})*(?:\.\d+)?(?!\d|(?!ms\b|s\b|[KMG]i?B\b)[A-Za-z_])/g;
 /** Matches a name that prose would not have: `snake_case`, `camelCase`, `TwoWords` or `called()`. */
 const nameInProse = /\b_*(?:[A-Za-z\d]+_+[A-Za-z\d]\w*|[A-Za-z][a-z\d]+[A-Z][a-z]\w*|[A-Za-z]\w+(?=\(\)))/g;
@@ -61,7 +70,8 @@ function marked(text: string, { start, end }: MarkdownSpan, mark: string): strin
 /** Returns the names and numbers in inline code. The arguments of a call are often only an example,
  * and an ellipsis may cut a name. */
 function termsInCode(code: string, start: number): Term[] {
-  if (command.test(code) || fileName.test(code) || looksLikeCommitId(code)) return [];
+  if (command.test(code) || /^\w+:\/\//.test(code) || fileName.test(code) || looksLikeCommitId(code))
+    return [];
   const words =
     code
       .replace(/(?<=\w)\(.*\)|\w*(?:…|\.{3})/g, ' ')
@@ -88,7 +98,7 @@ function termsInProse(sentence: string, written: string): Term[] {
     ...[...prose.matchAll(nameInProse)]
       .filter(([text]) => !products.test(text))
       .map(({ 0: text, index }): Term => ({ kind: 'name', text, start: index })),
-    ...[...prose.matchAll(number)]
+    ...[...prose.matchAll(number), ...prose.matchAll(durationInWords)]
       .filter(([text]) => !looksLikeCommitId(text) || text.endsWith('00'))
       .map(({ 0: text, index }): Term => ({ kind: 'number', text, start: index })),
   ];
@@ -103,7 +113,6 @@ function isAsserted(before: string): boolean {
 function claimsInBlock<Cited extends MarkdownSpan>(markdown: string, block: Nodes, all: readonly Cited[]) {
   const { start: offset, end: blockEnd } = spanOf(block);
   const own = all.filter(({ start, end }) => start >= offset && end <= blockEnd);
-  if (own.length === 0) return [];
   const local = ({ start, end }: MarkdownSpan) => ({ start: start - offset, end: end - offset });
   const code = descendants(block)
     .flatMap((node) => (node.type === 'inlineCode' ? { ...spanOf(node), value: node.value } : []))
@@ -112,7 +121,8 @@ function claimsInBlock<Cited extends MarkdownSpan>(markdown: string, block: Node
   const withoutCode = code.reduce((text, span) => marked(text, local(span), codeMark), written);
   const text = own.reduce((rest, span) => marked(rest, local(span), citationMark), withoutCode);
   const ends = [...text.matchAll(sentenceEnd)].map(({ 0: { length }, index }) => index + length);
-  return [...ends, text.length].map((end, position): Claim<Cited> => {
+  const rest = text.slice(ends.at(-1) ?? 0).trim() ? [text.length] : [];
+  return [...ends, ...rest].map((end, position): Claim<Cited> => {
     const start = ends[position - 1] ?? 0;
     const isInside = (span: MarkdownSpan) => local(span).end > start && local(span).end <= end;
     const sentence = text.slice(start, end);
@@ -126,12 +136,14 @@ function claimsInBlock<Cited extends MarkdownSpan>(markdown: string, block: Node
         .slice(start, end)
         .split(/[^\w@]+/)
         .some(looksLikeCommitId),
+      isPointer: pointer.test(sentence) && terms.length === 0 && !sentence.includes('|'),
       terms: terms
         .filter((term) => isAsserted(sentence.slice(0, term.start).trimStart()))
         .map((term) => {
           const after = sentence.slice(term.start + term.text.length).replace(/^[\uE001*]+/, '');
           const isFormer = formerValue.test(sentence.slice(0, term.start)) || /^\s*(?:→|->)/.test(after);
-          return { ...term, start: offset + start + term.start, after, isFormer };
+          const isReported = reporting.test(sentence.slice(0, term.start));
+          return { ...term, start: offset + start + term.start, after, isFormer, isReported };
         }),
     };
   });
@@ -143,8 +155,19 @@ export function findClaims<Cited extends MarkdownSpan>(
   tree: Nodes,
   citations: readonly Cited[],
 ): Claim<Cited>[] {
-  return descendants(tree)
-    .filter(({ type }) => type === 'paragraph' || type === 'heading')
-    .flatMap((block) => claimsInBlock(markdown, block, citations))
-    .filter((claim) => claim.citations.length > 0);
+  if (citations.length === 0) return [];
+  return descendants(tree).flatMap((parent) => {
+    const blocks: Nodes[] = 'children' in parent ? parent.children : [];
+    // A code block or a list comes between the sentences around it.
+    const sentences = blocks.flatMap((block) =>
+      isProse(block) ? claimsInBlock(markdown, block, citations) : [undefined],
+    );
+    return sentences.flatMap((claim, index) => {
+      if (!claim?.citations.length) return [];
+      const before = sentences[index - 1];
+      return claim.isPointer && before?.citations.length === 0
+        ? { ...before, citations: claim.citations }
+        : claim;
+    });
+  });
 }

@@ -36,3 +36,7 @@ export function replaceSpans<Found extends MarkdownSpan>(
   }
   return text + markdown.slice(from, part.end);
 }
+
+export function isProse({ type }: Nodes): boolean {
+  return type === 'paragraph' || type === 'heading';
+}

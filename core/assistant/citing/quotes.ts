@@ -1,5 +1,5 @@
 import type { Nodes } from 'mdast';
-import { descendants, type MarkdownSpan, spanOf } from './markdown-tree';
+import { descendants, isProse, type MarkdownSpan, spanOf } from './markdown-tree';
 
 /** Code that an answer quotes next to some of its citations. */
 export interface Quote<Cited> {
@@ -66,10 +66,6 @@ function sidesOf(diff: string): string[] {
     .filter((sign) => rows.some((row) => row.startsWith(sign)))
     .map((sign) => rows.filter((row) => row.startsWith(sign) || !/^[+-]/.test(row)))
     .map((side) => side.map((row) => row.replace(/^[+-]/, '')).join('\n'));
-}
-
-function isProse({ type }: Nodes): boolean {
-  return type === 'paragraph' || type === 'heading';
 }
 
 /**

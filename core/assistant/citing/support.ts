@@ -1,6 +1,7 @@
 import type { Ledger } from '../ledger';
 import type { Claim, Term } from './claims';
 import type { MarkdownSpan } from './markdown-tree';
+import { hasNumber, mayBeCount } from './numbers';
 import { elision } from './quotes';
 import type { ResolvedCitation } from './resolve';
 import { wordsOf } from './words';
@@ -14,49 +15,28 @@ export interface UnfoundTerm<Cited> {
   isElsewhere: boolean;
 }
 
-const time = [0.001, 1, 60, 3600, 86_400];
-/** For each unit that prose may use: its size, and the sizes of the units that code may use for the same amount. */
-const units: [words: RegExp, size: number, inCode: number[]][] = [
-  [/^(?:ms\b|millisecond|毫秒)/, 0.001, time.slice(0, 2)],
-  [/^(?:s\b|sec|秒)/, 1, time.slice(0, 2)],
-  [/^(?:min|分钟)/, 60, time.slice(0, 3)],
-  [/^(?:hour|小时)/, 3600, time.slice(0, 4)],
-  [/^(?:day|天)/, 86_400, time],
-  [/^(?:%|percent)/, 0.01, [1]],
-  [/^Ki?B/i, 1, [1 / 1024, 1e-3]],
-  [/^Mi?B/i, 1, [1 / 1024 ** 2, 1e-6]],
-  [/^Gi?B/i, 1, [1 / 1024 ** 3, 1e-9]],
-];
-
-const literal = String.raw`0[xob][\da-f_]+|(?:\d[\d_]*(?:\.\d+)?|(?<![\w.])\.\d+)(?:e-?\d+)?`;
-
-function valueOfNumber(text: string): number {
-  return Number(text.replace(/[,_]/g, ''));
-}
-
-/** Returns the numbers in some code, and the value of each product such as `5 * 60`. */
-function numbersIn(code: string): number[] {
-  const products = code.match(new RegExp(String.raw`(?:${literal})(?:\s*\*\s*(?:${literal}))*`, 'gi')) ?? [];
-  const grouped = code.match(/\d{1,3}(?:,\d{3})+/g) ?? [];
-  return [...products, ...grouped].flatMap((product) => {
-    const factors = product.split('*').map(valueOfNumber);
-    return [...factors, factors.reduce((one, other) => one * other)];
-  });
-}
-
-function hasNumber(numbers: readonly number[], { text, after = '' }: Term): boolean {
-  const value = valueOfNumber(text);
-  const [, size = 1, inCode = []] = units.find(([words]) => words.test(after.replace(/^[\s-]/, ''))) ?? [];
-  const wanted = [value, ...inCode.map((unit) => (value * size) / unit)];
-  return numbers.some((one) => wanted.some((other) => Math.abs(one - other) <= other * 1e-9));
-}
-
 /** Returns the runs of words to look for. A quotation has several if a part of it is left out. */
 function phrasesOf({ text }: Term): string[] {
   return text
     .split(elision)
     .map(wordsOf)
     .filter((phrase) => phrase.trim());
+}
+
+/** Checks whether the words have a phrase, whose last word may be in the singular or the plural. */
+function hasPhrase(words: string, phrase: string): boolean {
+  const stem = phrase.trimEnd().replace(/(?<=\w{3})s$/, '');
+  return words.includes(`${stem} `) || words.includes(`${stem}s `);
+}
+
+/**
+ * Checks whether a term may be the writer's own way to put it: a count, the truth of a condition, or a word or
+ * two in quotation marks. Such a term is wrong only if the code has another value of its kind.
+ */
+function isParaphrase({ kind, text, after = '', isReported }: Term, code: string): boolean {
+  if (kind === 'number') return mayBeCount(text, after) && !/[=:(,<>]\s*\d/.test(code);
+  if (kind === 'name') return /^(?:true|false)$/i.test(text) && !/\b(?:true|false)\b/i.test(code);
+  return !isReported && /^[a-z]+(?:[ -][a-z]+)?$/.test(text) && !/["'`]/.test(code);
 }
 
 /**
@@ -78,12 +58,14 @@ export function findUnsupported<Cited extends ResolvedCitation & MarkdownSpan>(
   if (!last || terms.length === 0 || places.length < citations.length) return [];
   const code = places.flatMap(({ lines }) => lines).join('\n');
   const words = wordsOf([code, ...places.flatMap(({ around }) => around)].join('\n'));
-  const numbers = numbersIn(code);
-  const unfound = terms.filter((term) =>
-    term.kind === 'number' ? !hasNumber(numbers, term) : !phrasesOf(term).every((one) => words.includes(one)),
+  const checked = terms.filter((term) => !isParaphrase(term, code));
+  const unfound = checked.filter((term) =>
+    term.kind === 'number'
+      ? !hasNumber(code, term.text, term.after ?? '')
+      : !phrasesOf(term).every((one) => hasPhrase(words, one)),
   );
   // If nothing in a sentence is in its lines, they are the wrong lines, wherever else its names are.
-  const fitsOtherwise = unfound.length < terms.length || namesCommit;
+  const fitsOtherwise = unfound.length < checked.length || namesCommit;
   return unfound.map((term) => ({
     text: term.text,
     cited: citations.find(({ start }) => start > term.start) ?? last,
