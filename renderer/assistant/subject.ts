@@ -22,9 +22,9 @@ export function subjectOf(view: View | undefined, repositoryId: string): Subject
   if (view?.kind === 'review') return changesIn(view);
   if (view?.kind === 'file' || view?.kind === 'conflict') return { ...view, kind: 'file' };
   const cited = view?.kind === 'citation' ? parseCitation(view.uri) : null;
-  return cited?.repositoryId === repositoryId
-    ? { kind: 'file', path: cited.path, rev: cited.rev }
-    : undefined;
+  if (cited?.repositoryId !== repositoryId) return undefined;
+  const { path, rev, startLine, endLine } = cited;
+  return { kind: 'file', path, rev, lines: { startLine, endLine } };
 }
 
 export function subjectLabel(subject: Subject): string {

@@ -123,7 +123,7 @@ async function prepare({ host }: Session, request: TurnRequest, writer: AnswerWr
     return context && { text: request.text, context };
   }
   const { prepareQuestion } = await keepBusy(import('../../core/assistant/jobs/steps'));
-  return prepareQuestion(request, { host, writer, signal });
+  return prepareQuestion(request, { host, writer, signal, finishesLateSearch: true });
 }
 
 async function askModel(session: Session, turn: Turn, signal: AbortSignal): Promise<void> {

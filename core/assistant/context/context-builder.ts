@@ -19,6 +19,8 @@ export interface AnswerSession {
   signal: AbortSignal;
   /** How long a call may wait for the code graph, which may be building its first index. */
   graphTimeoutMs?: number;
+  /** A search that is late goes on building its index, for the next question. A command must exit instead. */
+  finishesLateSearch?: boolean;
 }
 
 interface ToolCall {
@@ -77,7 +79,7 @@ export class ContextBuilder {
   }
 
   async #call(tool: string, args: object, timeoutMs: number | null): Promise<ToolOutcome> {
-    const { host, signal } = this.session;
+    const { host, signal, finishesLateSearch } = this.session;
     const limited = AbortSignal.any([
       signal,
       ...(timeoutMs === null ? [] : [AbortSignal.timeout(timeoutMs)]),
@@ -86,7 +88,8 @@ export class ContextBuilder {
     const givenUp = new Promise<never>((_, reject) =>
       limited.addEventListener('abort', () => reject(limited.reason)),
     );
-    const outcome = await Promise.race([host.callTool(tool, args, limited), givenUp]).catch(
+    const call = host.callTool(tool, args, finishesLateSearch && tool === 'find_code' ? signal : limited);
+    const outcome = await Promise.race([call, givenUp]).catch(
       (error): ToolOutcome => ({ error: Refusal.from(error).toJSON() }),
     );
     givenUp.catch(() => {});

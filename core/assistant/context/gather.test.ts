@@ -34,6 +34,7 @@ test('a Git request gets the branch, status, log and AGENTS.md, and no code that
   const { prepare } = await jobsIn(project);
   const { context, trace, tools } = await prepare({
     text: 'Squash my last three commits and rebase onto main',
+    subject: { kind: 'working', staged: false },
   });
   expect(trace.map(({ tool }) => tool)).toEqual(['get_status', 'get_history', 'read_file']);
   expect(context).toMatch(/branch: tax.*tax\.md.*Charge tax.*\n1\|Never rebase\.\n2\|\[From/s);
@@ -146,4 +147,25 @@ test('a graph that is still indexing is waited for once, and the question goes w
   expect(results?.at(-1)?.text).toContain('|export function legacy');
   expect(waitedFor).toEqual(['find_symbol']);
   expect(own.writer.snapshot().notices.map(english)).toEqual([expect.stringContaining('not ready')]);
+});
+
+test('a question that is not about the selected lines is searched for, and a late search goes on', async () => {
+  const { host, asking, prepare } = await jobsIn(shop());
+  const subject = { kind: 'file', path: 'src/cart.ts', lines: { startLine: 1, endLine: 1 } } as const;
+  const text = 'How is the price of an item worked out?';
+  expect((await prepare({ text, subject })).context).toContain('# find_code');
+  expect((await prepare({ text: 'Is this price right?', subject })).context).not.toContain('# find_code');
+
+  const searches: AbortSignal[] = [];
+  const indexing: AssistantHost = {
+    ...host,
+    callTool: (name, args, signal) =>
+      name === 'find_code' ? new Promise(() => searches.push(signal)) : host.callTool(name, args, signal),
+  };
+  for (const finishesLateSearch of [true, false])
+    await prepareQuestion(
+      { text },
+      { ...asking(undefined, indexing), graphTimeoutMs: 1, finishesLateSearch },
+    );
+  expect(searches.map(({ aborted }) => aborted)).toEqual([false, true]);
 });

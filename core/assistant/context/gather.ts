@@ -21,6 +21,8 @@ export interface UserQuestion {
 
 const limits = { namesTried: 8, namesKept: 3 };
 const linesAroundSelection = 20;
+/** Matches a question that is plainly about what is selected. Another may be about anything. */
+const aboutSelection = /\b(?:this|these|here|selected|selection)\b|[这此]|选中/i;
 
 async function keepMentioned(
   builder: ContextBuilder,
@@ -119,7 +121,8 @@ export async function gatherForQuestion(
     ...mentioned.flatMap((one) => (one.kind === 'symbol' ? one.fetched : [])),
     ...named,
   ]);
-  const isPointedOut = mentioned.length + named.length > 0 || subject?.lines;
-  if (!isPointedOut && !asksForGitOperation(text)) await keepFoundCode(builder, text, subject ? 0.35 : 0.6);
-  if (subject) await keepWhole(builder, subject);
+  const [isAboutSelection, isGitRequest] = [aboutSelection.test(text), asksForGitOperation(text)];
+  const isPointedOut = mentioned.length + named.length > 0 || (subject?.lines && isAboutSelection);
+  if (!isPointedOut && !isGitRequest) await keepFoundCode(builder, text, subject ? 0.35 : 0.6);
+  if (subject && (isAboutSelection || !isGitRequest)) await keepWhole(builder, subject);
 }
