@@ -14,6 +14,7 @@ import { descendants, type MarkdownSpan, replaceSpans, spanOf } from './citing/m
 import { findQuotes, isQuoteOf, type Quote } from './citing/quotes';
 import { type CitationProblem, type ResolvedCitation, resolveCitation } from './citing/resolve';
 import { findUnsupported } from './citing/support';
+import { wordsOf } from './citing/words';
 import { parseAddress } from './citing/written-citation';
 import type { Ledger } from './ledger';
 
@@ -57,7 +58,9 @@ export interface CitedText {
   spans: (MarkdownSpan & CheckedCitation)[];
 }
 
-function isMisquoted({ variants, isBlock, citations }: Quote<ResolvedCitation>, ledger: Ledger): boolean {
+function isMisquoted(quote: Quote<ResolvedCitation>, ledger: Ledger): boolean {
+  const { variants, isBlock, standsAlone, citations } = quote;
+  if (standsAlone && variants.some((code) => ledger.hasGiven(wordsOf(code)))) return false;
   if (citations.some(({ problem }) => problem)) return false;
   const texts = citations.map(({ citation }) => (citation && ledger.find(citation)?.textOf(citation)) ?? []);
   // The graph's tools return a signature without the line's text, so an inline quote may be right. A code

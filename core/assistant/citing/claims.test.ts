@@ -75,6 +75,7 @@ test.each([
   '这里没有 `max_retries`，第 7 行有 3 个调用方 @7。',
   'This JavaScript-like call is only "possible", see [docs_page](https://example.test/42) @7.',
   '| 1 | `ttl` | @9 |',
+  '`timeout` is 5, so a slow call raises `ReadTimeout` @7.',
   'A 303 or a `404` counts @14.',
   'It returns `True` for 2 status codes @14.',
   'All 4 phases get five seconds, a "safe" value @7.',
@@ -83,6 +84,14 @@ test.each([
   'It was 30 in the docs.\n\n```sh\nls\n```\n\nSee @7.',
 ])('%j is supported', (answer) => {
   expect(check(answer).filter(({ verified, foundElsewhere }) => !verified || foundElsewhere)).toEqual([]);
+});
+
+test('code below a finished sentence may be from other lines, but may not be invented', () => {
+  const problemOf = (end: string, quoted: string) =>
+    check(`It waits @7${end}\n\n~~~\n${quoted}\n~~~`)[0]?.problem;
+  expect(problemOf('.', 'ttl = 5 * 60')).toBeUndefined();
+  expect(problemOf(':', 'ttl = 5 * 60')).toBe('misquoted');
+  expect(problemOf('.', 'ttl = 9')).toBe('misquoted');
 });
 
 test('what was read in another place is told apart from what was never read', () => {

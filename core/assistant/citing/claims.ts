@@ -37,6 +37,9 @@ const negation =
 const advice =
   /\b(?:should|could|would|instead|replace|suggest\w*|consider|to fix|if you|you (?:can|may|might)|for example|e\.g|such as|say)\b|(?:^|[;:—]\s*|^to [^,]+, )(?:add|use|pass|call|set|return|wrap|check|rename|move|remove|raise|lower|change)\b(?!s)|\bfix\W*:|建议|应该|可以|替换|[比例]如|如果你/i;
 const condition = /\b(?:if|when|unless)\b|如果|若/i;
+/** Matches the words before an error that is foreseen, which other code would raise. */
+const foreseenError =
+  /(?:\b(?:so|will|now|which)\b[^,;]*\b(?:raises?|throws?|fails? with|crash(?:es)? with)(?: an?)?|会(?:抛出|引发))\s*$/i;
 const reporting = /\b(?:says?|reads|states|notes|calls? (?:it|this)|comment|docstring|message)\b/i;
 const pointer =
   /^\P{L}*(?:see|sources?|(?:it|this|that)(?: is|['’]s) (?:defined|set|done) (?:in|at|on)|来源|出处|[参详]?见)?\P{L}*$/iu;
@@ -104,10 +107,12 @@ function termsInProse(sentence: string, written: string): Term[] {
   ];
 }
 
-/** Checks whether the words before a term say that the code has it, and not that it lacks it or should have it. */
+/** Checks whether the words before a term say that the code has it, and not that it lacks it, should have it or leads to it. */
 function isAsserted(before: string): boolean {
   const clause = before.split(/[,;:，；：—]|\b(?:but|so|and)\b|[但而]/).at(-1) ?? '';
-  return !(negation.test(clause) && !condition.test(clause)) && !advice.test(before);
+  return (
+    !(negation.test(clause) && !condition.test(clause)) && !advice.test(before) && !foreseenError.test(before)
+  );
 }
 
 function claimsInBlock<Cited extends MarkdownSpan>(markdown: string, block: Nodes, all: readonly Cited[]) {

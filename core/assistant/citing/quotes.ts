@@ -6,6 +6,8 @@ export interface Quote<Cited> {
   /** The texts that the quote may stand for. A diff has two: its new side and its old side. */
   variants: string[];
   isBlock: boolean;
+  /** The block follows a finished sentence, so it may be other code than that sentence cites. */
+  standsAlone?: boolean;
   citations: Cited[];
 }
 
@@ -123,7 +125,10 @@ export function findQuotes<Cited extends MarkdownSpan>(
         const code = isBeingWritten ? node.value.slice(0, node.value.lastIndexOf('\n') + 1) : node.value;
         const sides = sidesOf(code);
         const isDiff = sides.length >= (node.lang === 'diff' ? 1 : 2);
-        return [{ variants: isDiff ? sides : [code], isBlock: true, citations: beside }];
+        const { start } = spanOf(node);
+        const standsAlone =
+          /[.。]$/.test(markdown.slice(0, start).trimEnd()) && beside.every(({ end }) => end <= start);
+        return [{ variants: isDiff ? sides : [code], isBlock: true, standsAlone, citations: beside }];
       }
       if (node.type !== 'inlineCode' || !statement.test(node.value)) return [];
       const { start, end } = spanOf(node);
