@@ -83,11 +83,11 @@ export const TurnView = memo(function TurnView({ turn, isLast }: { turn: Turn; i
       ))}
       {answer.text && !isRunning && <Footer turn={turn} />}
       {!isRunning && <SentRequests requests={answer.requests} />}
-      {turn.requestedChecks?.map((requested) => (
-        <requestedChecksCard.Outlet key={requested.id} requested={requested} />
-      ))}
       {answer.plans.map((id) => (
         <PlanCard key={id} id={id} />
+      ))}
+      {turn.requestedChecks?.map((requested) => (
+        <requestedChecksCard.Outlet key={requested.id} requested={requested} />
       ))}
       {isRunning && !waitsForClick && (
         <p className="line dim small">

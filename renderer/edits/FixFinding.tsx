@@ -4,7 +4,7 @@ import type { Finding } from '../../core/assistant/jobs/findings';
 import { useSettings } from '../app/window-state';
 import { fixFinding } from '../assistant/actions';
 import { useModelStatus } from '../assistant/model-status';
-import { IconButton } from '../ui/Button';
+import { Button } from '../ui/Button';
 import { withEditsOn } from './with-edits-on';
 
 /** Asks for an edit that puts a finding right. That takes a model which may read the code. */
@@ -14,10 +14,12 @@ export function FixFinding({ finding }: { finding: Finding }) {
   if (!useModelStatus().data?.endpoint || !sharesContent) return null;
   // The second click of a double click would ask again.
   return (
-    <IconButton
+    <Button
+      variant="quiet"
       icon={Wrench}
-      label={t('fixThis')}
       onClick={({ detail }) => detail < 2 && withEditsOn(() => fixFinding(finding))}
-    />
+    >
+      {t('fixThis')}
+    </Button>
   );
 }

@@ -1,5 +1,6 @@
 import './edits.css';
 import { Play } from 'lucide-react';
+import { useEffect, useRef } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useRead } from '../app/queries';
 import type { RequestedChecks } from '../assistant/requested-checks';
@@ -12,10 +13,12 @@ function Decision({ requested: { setup: shown, checks, decide } }: { requested: 
   const { t } = useTranslation('edits');
   const now = useRead('edits.setup', undefined).data;
   const setup = now?.fingerprint === shown.fingerprint ? now : shown;
+  const buttons = useRef<HTMLDivElement>(null);
+  // The answer waits for these buttons, and would seem stuck if they were out of view.
+  useEffect(() => void buttons.current?.scrollIntoView({ block: 'nearest' }), []);
   return (
     <>
-      <CheckList checks={checks} />
-      {!setup.trusted && <CheckCommands setup={setup} />}
+      {setup.trusted ? <CheckList checks={checks} /> : <CheckCommands setup={setup} />}
       {setup.trusted && setup.links.length > 0 && (
         <ul className="facts">
           <Fact tone="warn" names={setup.links}>
@@ -23,7 +26,7 @@ function Decision({ requested: { setup: shown, checks, decide } }: { requested: 
           </Fact>
         </ul>
       )}
-      <div className="line">
+      <div ref={buttons} className="line">
         <Button variant="primary" icon={Play} disabled={!setup.trusted} onClick={() => decide(true)}>
           {t('requested.run')}
         </Button>

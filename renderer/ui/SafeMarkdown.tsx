@@ -84,6 +84,28 @@ function Table({ children }: { children?: ReactNode }) {
   );
 }
 
+type Element = NonNullable<ExtraProps['node']>;
+
+/** Joins each citation to the punctuation after it, which would otherwise begin the next line. */
+function keepPunctuation({ children }: Pick<Element, 'children'>): void {
+  for (const [index, node] of children.entries()) {
+    if (node.type !== 'element') continue;
+    keepPunctuation(node);
+    const next = children[index + 1];
+    if (next?.type !== 'text' || !String(node.properties.href).startsWith(citationScheme)) continue;
+    const value = /^[.,;:!?)。，；：！？、）]{1,2}/.exec(next.value)?.[0];
+    if (!value) continue;
+    next.value = next.value.slice(value.length);
+    const properties = { className: ['unbroken'] };
+    children[index] = {
+      type: 'element',
+      tagName: 'span',
+      properties,
+      children: [node, { type: 'text', value }],
+    };
+  }
+}
+
 const Heading = ({ children }: { children?: ReactNode }) => <h3>{children}</h3>;
 
 // No element here takes an address, so nothing that a model or a person writes can load or navigate. HTML stays text.
@@ -114,6 +136,7 @@ export function SafeMarkdown({ text, Citation, CodeBlock = PlainBlock }: SafeMar
       <CodeBlockContext value={CodeBlock}>
         <ReactMarkdown
           remarkPlugins={[[remarkGfm, { singleTilde: false }]]}
+          rehypePlugins={[() => keepPunctuation]}
           components={components}
           urlTransform={(url) => url}
         >
