@@ -19,7 +19,7 @@ export function SubmodulesSection() {
   const { data: submodules = [], error } = useRead('submodule.list', undefined);
   const open = (path: string) => openRepository(`${root}/${path}`, { newWindow: true });
   const update = (path?: string) =>
-    runTask(t('submodule.running'), async (api, transfer) => {
+    runTask(t('submodule.running'), { path }, async (api, transfer) => {
       const rescued = await api('submodule.update', { path }, transfer).finally(() => refresh(client));
       if (rescued.length === 0) notify(t('submodule.updated'));
       for (const rescue of rescued) {

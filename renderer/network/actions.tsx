@@ -56,7 +56,7 @@ function DeleteRefDialog({ target, initialRemote, onClose }: RefDialogProps) {
       api('network.deleteRef', { remote, ref, commit: target.commit }, transfer),
     );
     const putBack = () =>
-      runTask(t('ref.pushing'), async (_, transfer) => {
+      runTask(t('ref.pushing'), { remote, ref, id }, async (_, transfer) => {
         await api('network.pushRef', { remote, ref, id }, transfer);
         notify(t('ref.pushed', { name, remote }));
       });

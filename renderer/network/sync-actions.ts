@@ -15,7 +15,9 @@ type Options<Kind> = Omit<Extract<Operation, { kind: Kind }>, 'kind'>;
 const t = i18next.getFixedT(null, 'network');
 
 export function fetchFrom(remote: string): Promise<void> {
-  return runTask(t('fetch.running', { remote }), (api, transfer) => fetchNow(api, remote, transfer));
+  return runTask(t('fetch.running', { remote }), { remote }, (api, transfer) =>
+    fetchNow(api, remote, transfer),
+  );
 }
 
 export async function fetchFromAll(remotes: readonly { name: string }[]): Promise<void> {
@@ -36,7 +38,7 @@ async function readTracking(api: Api) {
 
 /** Fetches, so that the preview is true. A plain fast-forward then runs, and anything else is proposed. */
 export function pull(remote: string | undefined, options: Options<'sync'> = {}): Promise<void> {
-  return runTask(t('pull.running'), async (api, transfer) => {
+  return runTask(t('pull.running'), { remote, options }, async (api, transfer) => {
     if (remote) await fetchNow(api, remote, transfer);
     const { isKnown, head, ahead, behind } = await readTracking(api);
     if (head && !isKnown) show({ kind: 'sync' });
@@ -50,7 +52,7 @@ export function pull(remote: string | undefined, options: Options<'sync'> = {}):
 
 /** Fetches, so that the preview is true, and proposes the push. */
 export function push(options: Options<'push'> = {}): Promise<void> {
-  return runTask(t('push.running'), async (api, transfer) => {
+  return runTask(t('push.running'), options, async (api, transfer) => {
     const asked = { remote: options.remote, to: options.to, branch: options.branches?.[0] };
     const target = await api('network.pushTarget', asked);
     if ('undecided' in target)
@@ -69,7 +71,7 @@ export function push(options: Options<'push'> = {}): Promise<void> {
 
 /** Fetches, and moves a branch forward to its upstream. No file changes, unless it is the current branch. */
 export function fastForward({ name, upstream, current }: Ref): Promise<void> {
-  return runTask(t('fastForward.running', { name }), async (api, transfer) => {
+  return runTask(t('fastForward.running', { name }), { name }, async (api, transfer) => {
     const remote = remoteOf(upstream ?? '', await api('remote.list', undefined));
     if (remote) await fetchNow(api, remote, transfer);
     if (current) return runPlan({ kind: 'sync', strategy: 'ff-only' });
