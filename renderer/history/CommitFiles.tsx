@@ -11,7 +11,7 @@ import { subjectOf, useOutline } from '../diff/queries';
 import { diffFileMenu } from '../diff/slots';
 import { ChangeLetter, PathLabel } from '../ui/PathLabel';
 import { VirtualList } from '../ui/VirtualList';
-import { showFileOf } from './selection';
+import { diffBehind, showFileOf } from './selection';
 
 const isOpenPreference = createPreference('history.files', z.boolean(), true);
 
@@ -51,7 +51,7 @@ function Files({ view }: { view: ViewOf<'commit' | 'compare'> }) {
 /** The files of the selected commits, under the list. Its height is fixed, so the commits never move. */
 export function CommitFiles() {
   const { t } = useTranslation('history');
-  const view = useView();
+  const view = diffBehind(useView());
   const isOpen = isOpenPreference.useValue();
   return (
     <div className="commit-files" data-open={isOpen}>
@@ -65,7 +65,7 @@ export function CommitFiles() {
         {t('files.title')}
       </button>
       {isOpen &&
-        (view?.kind === 'commit' || view?.kind === 'compare' ? (
+        (view ? (
           <AfterFirstPaint>
             <Files view={view} />
           </AfterFirstPaint>

@@ -19,6 +19,15 @@ export function commitIn(view: View | undefined): string | undefined {
   return view?.kind === 'file' || view?.kind === 'tree' ? view.rev : undefined;
 }
 
+/** The diff of the commits that a view keeps selected, such as the commit at which a file is open. */
+export function diffBehind(view: View | undefined): ViewOf<'commit' | 'compare'> | undefined {
+  if (view?.kind === 'commit' || view?.kind === 'compare') return view;
+  const id = commitIn(view);
+  // A file at HEAD is the old side of an uncommitted change, which selects no commit.
+  if (!id || id === 'HEAD') return undefined;
+  return { kind: 'commit', id, ...(view?.kind === 'file' && { path: view.path }) };
+}
+
 function selectionOf(view: View | undefined): Selection {
   const id = commitIn(view);
   return (view && selections.get(view)) ?? { ids: new Set(id ? [id] : []), anchor: id, cursor: id };
@@ -44,7 +53,7 @@ export function viewOfCommits(
 export function showFileOf(view: ViewOf<'commit' | 'compare'>, path: string): void {
   const next = { ...view, path };
   selections.set(next, selectionOf(view));
-  show(next, { replace: true });
+  show(next, { replace: true, workspace: 'history' });
 }
 
 /** The selected commits are derived from the view in the detail pane, whichever feature opened it. */
