@@ -40,9 +40,19 @@ function countFitting(names: readonly string[], room: number): number {
   return tooMany < 0 ? names.length : Math.max(1, tooMany);
 }
 
+/** Where room is short the folders are cut first, since the end tells a name from its siblings. */
+function RefName({ name }: { name: string }) {
+  const slash = Math.max(0, name.lastIndexOf('/'));
+  return (
+    <span className="ref-name">
+      {slash > 0 && <span className="ellipsis">{name.slice(0, slash)}</span>}
+      <span className="ellipsis">{name.slice(slash)}</span>
+    </span>
+  );
+}
+
 /**
- * A branch and its upstream share one label. A label shows a whole name, so those that do not fit are counted, and
- * listed on hover.
+ * A branch and its upstream share one label. Labels that do not fit are counted, and listed on hover.
  */
 export function RefLabels({ refs, isDetachedHead, colour }: RefLabelsProps) {
   const { t } = useTranslation('history');
@@ -75,7 +85,7 @@ export function RefLabels({ refs, isDetachedHead, colour }: RefLabelsProps) {
         >
           {kind === 'tag' && <Tag />}
           {kind === 'branch' && upstream && remotes.has(upstream) && <Cloud />}
-          <span className="ellipsis">{visibleName(name)}</span>
+          <RefName name={visibleName(name)} />
         </span>
       ))}
       {labels.length > narrow && <span className="small if-narrow">+{labels.length - narrow}</span>}
