@@ -1,7 +1,7 @@
 import { changesMenuStart } from './slots';
 import './changes.css';
 import { Ellipsis, ListTree } from 'lucide-react';
-import { useRef } from 'react';
+import { useCallback, useRef, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { type Command, runCommand, useCommand } from '../app/commands';
 import { AfterFirstPaint } from '../app/first-paint';
@@ -54,6 +54,14 @@ export function ChangesPane() {
   const status = useStatus();
   const { readOnly } = useRepository();
   const actions = useFileActions();
+  const [room, setRoom] = useState({ width: 0, height: 0 });
+  const watchRoom = useCallback((element: HTMLDivElement) => {
+    const observer = new ResizeObserver(() => {
+      if (element.offsetHeight > 0) setRoom({ width: element.offsetWidth, height: element.offsetHeight });
+    });
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
   const asTree = showsTree.useValue();
   const { staged = 0, unstaged = 0, files } = status.data?.totals ?? {};
 
@@ -128,8 +136,8 @@ export function ChangesPane() {
           </MenuButton>
         </div>
       </header>
-      <div className="changes-files">
-        <Loaded query={status}>{(data) => <FileGroups status={data} actions={actions} />}</Loaded>
+      <div ref={watchRoom} className="changes-files">
+        <Loaded query={status}>{(data) => <FileGroups status={data} actions={actions} room={room} />}</Loaded>
       </div>
       <AfterFirstPaint>
         <LeftBehind />

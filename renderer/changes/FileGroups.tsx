@@ -8,13 +8,23 @@ import { Button } from '../ui/Button';
 import { Empty, Failure, Loading } from '../ui/States';
 import type { FileActions } from './file-actions';
 import { GroupList } from './GroupList';
-import { useGroups, useListing } from './listing';
+import { showsTree, useGroups, useListing } from './listing';
+import { columnsFor } from './rows';
 import { selectRow, useFileSelection, useSelectionFollowsView, viewOfFile } from './selection';
 
-export function FileGroups({ status, actions }: { status: ChangeList; actions: FileActions }) {
+interface FileGroupsProps {
+  status: ChangeList;
+  actions: FileActions;
+  /** The size of the element that the groups share. */
+  room: { width: number; height: number };
+}
+
+export function FileGroups({ status, actions, room }: FileGroupsProps) {
   const { t } = useTranslation('changes');
   const { groups, filter, unlisted, isLoading, failure } = useGroups(status);
   useSelectionFollowsView();
+  const sizes = groups.map(({ rows }) => rows.length);
+  const columns = showsTree.useValue() ? 1 : columnsFor(sizes, room);
 
   const isShown = use(ShownContext);
   const isNothingShown = useViewKind() === undefined;
@@ -55,6 +65,7 @@ export function FileGroups({ status, actions }: { status: ChangeList; actions: F
         <GroupList
           key={listed.group}
           {...listed}
+          columns={columns}
           filter={filter}
           actions={actions}
           onLeave={(step) => enter(position + step, step < 0 ? -1 : 0)}

@@ -13,11 +13,12 @@ import { pickRow, selectAll, selectRow, useFileSelection } from './selection';
 
 interface GroupListProps extends GroupProps {
   rows: readonly ListRow[];
+  columns: number;
   /** The arrow keys went past the first or the last row. */
   onLeave(step: -1 | 1): void;
 }
 
-export function GroupList({ group, rows, total, filter, actions, onLeave }: GroupListProps) {
+export function GroupList({ group, rows, columns, total, filter, actions, onLeave }: GroupListProps) {
   const { t } = useTranslation('changes');
   const { root } = useRepository();
   const isMac = useWindowState().platform === 'mac';
@@ -76,11 +77,16 @@ export function GroupList({ group, rows, total, filter, actions, onLeave }: Grou
   return (
     <>
       <GroupHead group={group} total={total} filter={filter} actions={actions} />
-      <div ref={box} className="change-group" style={{ maxHeight: rows.length * rowHeight }}>
+      <div
+        ref={box}
+        className="change-group"
+        style={{ maxHeight: Math.ceil(rows.length / columns) * rowHeight }}
+      >
         <VirtualList
           label={t(`groups.${group}`)}
           count={rows.length}
           rowHeight={rowHeight}
+          columns={columns}
           active={active}
           isSelected={(index) => isSelected(at(index))}
           onPick={(index, pick) => {

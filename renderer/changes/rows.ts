@@ -4,6 +4,16 @@ import { compareNames } from '../../core/schemas/paths';
 
 /** As `--row` in changes.css. It is less than in other lists, so that more files fit. */
 export const rowHeight = 22;
+const groupHeadHeight = 27;
+const narrowestColumn = 240;
+
+/** Two columns, if the groups fit whole in those and not in one. `sizes` are their numbers of rows. */
+export function columnsFor(sizes: readonly number[], room: { width: number; height: number }): 1 | 2 {
+  const fitsIn = (columns: number) =>
+    sizes.reduce((sum, size) => sum + groupHeadHeight + Math.ceil(size / columns) * rowHeight, 0) <=
+    room.height;
+  return room.width >= 2 * narrowestColumn && !fitsIn(1) && fitsIn(2) ? 2 : 1;
+}
 
 interface RowBase {
   /** A folder's path ends in a slash. */

@@ -44,6 +44,8 @@ interface VirtualListProps {
   onVisibleRange?(first: number, last: number): void;
   /** In pixels. The list's own style must set `--row` to the same. */
   rowHeight?: number;
+  /** Fills this many columns from the top down, and draws every row. It is for a short list that then fits whole. */
+  columns?: number;
   className?: string;
   children(index: number): ReactNode;
 }
@@ -51,6 +53,8 @@ interface VirtualListProps {
 /** A list of any length with rows of one height, which works from the keyboard. */
 export function VirtualList(props: VirtualListProps) {
   const { label, count, active, isSelected, onPick, onActivate, menuFor, className = '', children } = props;
+  const { columns = 1 } = props;
+  const perColumn = Math.ceil(count / columns);
   const id = useId();
   const ownScroller = useRef<HTMLDivElement>(null);
   const scroller = props.ref ?? ownScroller;
@@ -58,7 +62,7 @@ export function VirtualList(props: VirtualListProps) {
     count,
     getScrollElement: () => scroller.current,
     estimateSize: () => props.rowHeight ?? rowHeight,
-    overscan: 10,
+    overscan: columns > 1 ? count : 10,
   });
   const rows = virtualizer.getVirtualItems();
   const [first, last] = [rows[0]?.index ?? 0, rows.at(-1)?.index ?? -1];
@@ -73,8 +77,8 @@ export function VirtualList(props: VirtualListProps) {
   });
   const activeKey = active < 0 ? undefined : (props.activeKey ?? active);
   useEffect(() => {
-    if (activeKey !== undefined) revealActive();
-  }, [activeKey]);
+    if (activeKey !== undefined && columns === 1) revealActive();
+  }, [activeKey, columns]);
   useEffect(() => {
     if (isFocusWaitingFor(scroller.current)) scroller.current?.focus();
   }, [scroller]);
@@ -86,9 +90,19 @@ export function VirtualList(props: VirtualListProps) {
       1,
       Math.floor(event.currentTarget.clientHeight / (props.rowHeight ?? rowHeight)) - 1,
     );
-    const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -count, End: count };
-    if (event.key in steps) {
-      const target = Math.max(0, Math.min(count - 1, active + steps[event.key as keyof typeof steps]));
+    const steps: Record<string, number> = {
+      ArrowDown: 1,
+      ArrowUp: -1,
+      PageDown: page,
+      PageUp: -page,
+      Home: -count,
+      End: count,
+      ...(columns > 1 && active >= perColumn && { ArrowLeft: -perColumn }),
+      ...(active < perColumn * (columns - 1) && columns > 1 && { ArrowRight: perColumn }),
+    };
+    const step = steps[event.key];
+    if (step) {
+      const target = Math.max(0, Math.min(count - 1, active + step));
       onPick(target, { range: event.shiftKey, toggle: false, byKeyboard: true });
     } else if (active >= 0 && event.key === 'Enter' && !event.ctrlKey && !event.metaKey) {
       onActivate?.(active);
@@ -120,7 +134,14 @@ export function VirtualList(props: VirtualListProps) {
       aria-activedescendant={active >= first && active <= last ? `${id}-${active}` : undefined}
       onKeyDown={onKeyDown}
     >
-      <div style={{ height: virtualizer.getTotalSize(), paddingTop: rows[0]?.start }}>
+      <div
+        className={columns > 1 ? 'list-columns' : undefined}
+        style={
+          columns > 1
+            ? { gridTemplate: `repeat(${perColumn}, auto) / repeat(${columns}, minmax(0, 1fr))` }
+            : { height: virtualizer.getTotalSize(), paddingTop: rows[0]?.start }
+        }
+      >
         {rows.map(({ index }) => (
           // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list holds the focus and takes the keys
           <div
