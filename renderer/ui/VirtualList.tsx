@@ -57,6 +57,7 @@ export function VirtualList(props: VirtualListProps) {
   const perColumn = Math.ceil(count / columns);
   const id = useId();
   const ownScroller = useRef<HTMLDivElement>(null);
+  const keyedTo = useRef(-1);
   const scroller = props.ref ?? ownScroller;
   const virtualizer = useVirtualizer({
     count,
@@ -70,10 +71,10 @@ export function VirtualList(props: VirtualListProps) {
   const reportRange = useEffectEvent((from: number, to: number) => props.onVisibleRange?.(from, to));
   useEffect(() => void reportRange(first, last), [first, last]);
   const revealActive = useEffectEvent(() => {
-    const reveal = () => virtualizer.scrollToIndex(active);
     // Scrolling forces a layout, so for a row that is already rendered it waits until the next frame.
-    if (active >= first && active <= last) requestAnimationFrame(reveal);
-    else reveal();
+    if (active >= first && active <= last) requestAnimationFrame(() => virtualizer.scrollToIndex(active));
+    // A far row that something else chose is shown with the rows around it.
+    else virtualizer.scrollToIndex(active, { align: active === keyedTo.current ? 'auto' : 'center' });
   });
   const activeKey = active < 0 ? undefined : (props.activeKey ?? active);
   useEffect(() => {
@@ -103,6 +104,7 @@ export function VirtualList(props: VirtualListProps) {
     const step = steps[event.key];
     if (step) {
       const target = Math.max(0, Math.min(count - 1, active + step));
+      keyedTo.current = target;
       onPick(target, { range: event.shiftKey, toggle: false, byKeyboard: true });
     } else if (active >= 0 && event.key === 'Enter' && !event.ctrlKey && !event.metaKey) {
       onActivate?.(active);
