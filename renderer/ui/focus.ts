@@ -10,6 +10,16 @@ export function afterFocusReturns(run: () => unknown): void {
 export function returnFocus(event: Event, opener: Element | null): void {
   event.preventDefault();
   if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
+  if (opener && !opener.isConnected) recoverFocus();
+}
+
+/** If what had the focus is gone, gives it to the list of the workspace that is shown. */
+export function recoverFocus(): void {
+  if (document.activeElement !== document.body) return;
+  const pane = [
+    ...document.querySelectorAll<HTMLElement>('.workspace .sized-pane:not([inert], [inert] *)'),
+  ].at(-1);
+  (pane?.querySelector<HTMLElement>('[role=listbox], [role=tree]') ?? pane)?.focus({ preventScroll: true });
 }
 
 /** Whether a pane holds the focus for this element, which had not been drawn when the focus came. */

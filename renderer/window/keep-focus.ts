@@ -1,5 +1,7 @@
 import { type RefObject, useEffect, useRef } from 'react';
 import { useCurrentView, useWorkspace } from '../app/navigation';
+import { useStatus } from '../app/queries';
+import { afterFocusReturns, recoverFocus } from '../ui/focus';
 
 export const isShown = (element: Element) => element.isConnected && !element.closest('[inert]');
 
@@ -40,4 +42,11 @@ export function useKeepFocus(panes: RefObject<HTMLElement | null>): void {
       preventScroll: true,
     });
   }, [view, workspace, panes]);
+
+  // A stopped operation's banner goes when that ends, with the button that had the focus.
+  const isStopped = Boolean(useStatus().data?.operation);
+  useEffect(() => {
+    if (!isStopped) return;
+    return () => afterFocusReturns(recoverFocus);
+  }, [isStopped]);
 }
