@@ -10,7 +10,13 @@ import type { FileActions } from './file-actions';
 import { GroupList } from './GroupList';
 import { showsTree, useGroups, useListing } from './listing';
 import { columnsFor } from './rows';
-import { selectRow, useFileSelection, useSelectionFollowsView, viewOfFile } from './selection';
+import {
+  selectRow,
+  useFileSelection,
+  useSelectionFollowsView,
+  useViewLeavesEmptySide,
+  viewOfFile,
+} from './selection';
 
 interface FileGroupsProps {
   status: ChangeList;
@@ -23,6 +29,7 @@ export function FileGroups({ status, actions, room }: FileGroupsProps) {
   const { t } = useTranslation('changes');
   const { groups, filter, unlisted, isLoading, failure } = useGroups(status);
   useSelectionFollowsView();
+  useViewLeavesEmptySide(status);
   const sizes = groups.map(({ rows }) => rows.length);
   const columns = showsTree.useValue() ? 1 : columnsFor(sizes, room);
 

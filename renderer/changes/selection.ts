@@ -1,6 +1,6 @@
-import { useEffect } from 'react';
-import type { ChangeGroup } from '../../core/schemas/changes';
-import { show, subscribeToView, type View } from '../app/navigation';
+import { useEffect, useRef } from 'react';
+import type { ChangeGroup, ChangeList } from '../../core/schemas/changes';
+import { currentView, show, subscribeToView, type View } from '../app/navigation';
 import { createRepositoryStore } from '../app/window-state';
 import type { RowPick } from '../ui/VirtualList';
 import type { ListRow } from './rows';
@@ -82,4 +82,29 @@ export function useSelectionFollowsView(): void {
       }, 'changes'),
     [],
   );
+}
+
+/**
+ * When the side whose diff is shown runs out of files, shows the other. After a commit, the commit box decides. Someone
+ * who stages hunks in the diff stays there, since one more press of the same key would unstage.
+ */
+export function useViewLeavesEmptySide({ head, totals: { staged, unstaged } }: ChangeList): void {
+  const lastHead = useRef(head);
+  const isInDiff = useRef(false);
+  useEffect(() => {
+    function note({ target }: FocusEvent) {
+      if (target instanceof Element && target.closest('.pane'))
+        isInDiff.current = Boolean(target.closest('.detail'));
+    }
+    addEventListener('focusin', note);
+    return () => removeEventListener('focusin', note);
+  }, []);
+  useEffect(() => {
+    const hasHeadMoved = lastHead.current !== head;
+    lastHead.current = head;
+    const view = currentView();
+    if (hasHeadMoved || isInDiff.current || view?.kind !== 'working') return;
+    const [own, other] = view.staged ? [staged, unstaged] : [unstaged, staged];
+    if (own === 0 && other > 0) show({ ...view, staged: !view.staged }, { replace: true });
+  }, [head, staged, unstaged]);
 }
