@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { readBranchStates } from '../../../core/git/branches/states';
 import { openRepository } from '../../../core/settings/trust';
@@ -7,7 +8,8 @@ import { cloneOf } from '../graph/project';
 import { DrivenWindow } from './driven-window';
 import { generateRepository } from './generate';
 import { firstHistory } from './launch';
-import { focus, longestTask, pressIn, scrollList, shown } from './page';
+import { focus, pressIn, scrollList, shown } from './page';
+import { taskTimes } from './task-times';
 import { timeCommand } from './time-command';
 
 const branchCount = 5000;
@@ -86,16 +88,21 @@ export const manyBranches: Benchmark = async function* (sandbox, options) {
 
   const window = DrivenWindow.on(project);
   try {
-    let since = await window.inPage(shown, firstHistory);
-    yield { name: 'Launch to History', value: since - window.launchedAt };
+    yield {
+      name: 'Launch to History',
+      value: (await window.inPage(shown, firstHistory)) - window.launchedAt,
+    };
     // The first diff loads the editor, which is not the list's doing.
-    since = await window.inPage(shown, '.view-line');
+    await window.inPage(shown, '.view-line');
     for (const [activity, perform] of Object.entries(activities)) {
-      await perform(window, project);
-      await pause(1000);
-      const value = await window.inPage(longestTask, since);
-      yield { name: `${activity}, longest task in the page (0 if under 50)`, value, max: 50 };
-      since = Date.now();
+      const times = await taskTimes(window, join(sandbox.root, 'trace.json'), async () => {
+        await perform(window, project);
+        await pause(1000);
+      });
+      const longest = (by: 'clock' | 'processor') =>
+        times.reduce((most, task) => Math.max(most, task[by]), 0);
+      yield { name: `${activity}, longest task by processor time`, value: longest('processor'), max: 50 };
+      yield { name: `${activity}, longest task by the clock`, value: longest('clock') };
     }
   } finally {
     await window.close();
