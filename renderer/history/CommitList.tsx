@@ -1,4 +1,12 @@
-import { type KeyboardEvent, type RefObject, useImperativeHandle, useMemo, useRef, useState } from 'react';
+import {
+  type KeyboardEvent,
+  type RefObject,
+  useDeferredValue,
+  useImperativeHandle,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
 import { useTranslation } from 'react-i18next';
 import type { FirstPage } from '../../core/schemas/history';
 import { runCommand } from '../app/commands';
@@ -29,7 +37,7 @@ interface CommitListProps {
 export function CommitList({ rows, page, lanes, list }: CommitListProps) {
   const { t } = useTranslation('history');
 
-  const refs = useRefs().data;
+  const refs = useDeferredValue(useRefs().data);
   const labels = useMemo(() => refsByCommit(refs ?? []), [refs]);
   const [inView, setInView] = useState<[number, number]>([0, 0]);
   const { detailsOf, query } = useCommitDetails(rows, inView, page.commits);

@@ -73,7 +73,9 @@ function useOtherWorktrees(): Map<string, string> {
 
 export function BranchesSection() {
   const { t } = useTranslation('refs');
-  const { data: refs, error } = useRefs();
+  const { data: newestRefs, error } = useRefs();
+  // Thousands of branches are sorted in a task of their own, apart from all else that a moved ref draws again.
+  const refs = useDeferredValue(newestRefs);
   const isOpen = isOpenPreference.useValue();
   const { folders, selected, filter: typed } = useBranchList();
   const filter = useDeferredValue(typed.trim());
