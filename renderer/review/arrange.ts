@@ -41,18 +41,19 @@ export function refine(
   entries: readonly ReviewEntry[],
   { planned, keptFiles, showsAll }: Refinement,
 ): ReviewEntry[] {
-  const plans = new Map(planned.map((plan, place) => [plan.path, { ...plan, place }]));
-  const placeOf = ({ file }: ReviewEntry) => plans.get(file.path)?.place ?? -1;
+  const places = new Map(planned.map(({ path }, place) => [path, place]));
+  const placeOf = ({ file }: ReviewEntry) => places.get(file.path) ?? -1;
   const [kept, rest] = [entries.slice(0, keptFiles), entries.slice(keptFiles)];
   const folding = new Set(rest.map(({ file }) => file.path));
   // The edits in a move are shown where it arrives, so its old end may fold only if the new one does.
   const isSafe = (fold: Fold) => fold.kind !== 'movedTo' || fold.edited === 0 || folding.has(fold.other.path);
   return [
-    ...kept.map((entry) => ({ ...entry, symbols: plans.get(entry.file.path)?.symbols ?? [] })),
+    ...kept.map((entry) => ({ ...entry, symbols: planned[placeOf(entry)]?.symbols ?? [] })),
     ...rest
-      .sort((one, other) => placeOf(one) - placeOf(other))
-      .map((entry) => {
-        const plan = plans.get(entry.file.path);
+      .map((entry) => ({ entry, place: placeOf(entry) }))
+      .sort((one, other) => one.place - other.place)
+      .map(({ entry, place }) => {
+        const plan = planned[place];
         if (!plan) return entry;
         const folds = showsAll ? [] : plan.folds.every(isSafe) ? plan.folds : plan.folds.filter(isSafe);
         return { ...entry, group: plan.group, symbols: plan.symbols, ...(folds.length > 0 && { folds }) };

@@ -3,7 +3,7 @@ import type { ViewOf } from '../app/navigation';
 import { useRead } from '../app/queries';
 import { entriesOf } from '../diff/entry';
 import { useOutline } from '../diff/queries';
-import { arrangeByName, isHeldBack, refine } from './arrange';
+import { arrangeByName, isHeldBack, type ReviewEntry, refine } from './arrange';
 import { useReader } from './reader';
 import { useReviewMarks, useShownEnds, useSinceDiff } from './since/since';
 
@@ -25,6 +25,17 @@ function useOnlyCommit({ review, span }: ViewOf<'review'>) {
   return { isLoading, commit: enabled && data && (data.parents[0] ?? null) === from ? data : null };
 }
 
+const arrangements = new WeakMap<object, { inputs: unknown[]; entries: ReviewEntry[] }>();
+
+/** The left pane and the diff ask for the same arrangement of `files`, and it is made once. */
+function shared(files: object, inputs: unknown[], arrange: () => ReviewEntry[]): ReviewEntry[] {
+  const last = arrangements.get(files);
+  if (last?.inputs.every((input, index) => input === inputs[index])) return last.entries;
+  const entries = arrange();
+  arrangements.set(files, { inputs, entries });
+  return entries;
+}
+
 /** What the left pane and the diff both show of a review. */
 export function useShown(view: ViewOf<'review'>) {
   const { ends, waiting } = useEnds(view);
@@ -38,11 +49,17 @@ export function useShown(view: ViewOf<'review'>) {
   const [keptFiles, showsAll] = [useReader(ends, 'keptFiles'), useReader(ends, 'showsAll')];
   const planned = plan.data?.files;
   const byName = useMemo(
-    () => (outline ? arrangeByName(entriesOf(outline), sizes.data ?? []) : []),
+    () =>
+      outline ? shared(outline, [sizes.data], () => arrangeByName(entriesOf(outline), sizes.data ?? [])) : [],
     [outline, sizes.data],
   );
   const entries = useMemo(
-    () => (planned ? refine(byName, { planned, keptFiles, showsAll }) : byName),
+    () =>
+      planned
+        ? shared(byName, [planned, keptFiles, showsAll], () =>
+            refine(byName, { planned, keptFiles, showsAll }),
+          )
+        : byName,
     [byName, planned, keptFiles, showsAll],
   );
   return {
