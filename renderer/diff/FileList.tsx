@@ -62,8 +62,11 @@ export function FileList({ list, entries, target, marks, onPlace, children }: Fi
     // Lets the last file come to the top too.
     paddingEnd: hasJumped ? list.clientHeight - 40 : 0,
   });
-  virtualizer.shouldAdjustScrollPositionOnItemSizeChange = ({ start, end }) =>
-    start < list.scrollTop && end <= list.scrollTop + 1;
+  virtualizer.shouldAdjustScrollPositionOnItemSizeChange = ({ start, end, key }, growth) => {
+    // A file that has just been read can be scrolled to one of its lines before it is measured.
+    const isEntered = key === current?.key && end + growth > list.scrollTop + 1;
+    return !isEntered && start < list.scrollTop && end <= list.scrollTop + 1;
+  };
 
   // Measured together, after every card has built its editors, since each measure would lay the page out anew.
   const unmeasured = useRef<(HTMLElement | null)[]>([]);

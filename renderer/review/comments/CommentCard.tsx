@@ -45,8 +45,11 @@ function Suggestion({
   const apply = useWrite('comments.apply');
   const { branch, head } = useStatus().data ?? {};
   const isCheckedOut = (review.kind === 'branch' && branch === review.name) || head === review.to;
-  const run = () =>
+  function run({ currentTarget }: { currentTarget: Element }) {
+    // A busy button is disabled, and would drop the focus.
+    currentTarget.closest<HTMLElement>('.comment')?.focus({ preventScroll: true });
     apply.mutate({ review: review.name, id: comment.id }, { onSuccess: () => notify(t('applied')) });
+  }
   return (
     <div className="suggestion">
       <header className="line dim small">
