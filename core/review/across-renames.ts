@@ -55,7 +55,8 @@ export async function replayAcrossRenames(
   const edited = new Set(edits.flatMap(({ path, from, to }) => (from && to ? path : [])));
   const { commits, names } = await followRenames(repository, earlier, edited, signal);
   if (commits.size === 0 || commits.size > mostRenamingCommits) return merged;
-  if ((await followRenames(repository, now, edited, signal)).commits.isSubsetOf(commits)) return merged;
+  const later = (await followRenames(repository, now, edited, signal)).commits;
+  if (later.size === 0 || !later.isDisjointFrom(commits)) return merged;
 
   let [from, onto] = [earlier.from, now.from];
   for (const to of [...commits].flatMap((commit) => [`${commit}^`, commit])) {
