@@ -22,7 +22,12 @@ export function recoverFocus(): void {
   (pane?.querySelector<HTMLElement>('[role=listbox], [role=tree]') ?? pane)?.focus({ preventScroll: true });
 }
 
-/** Whether a pane holds the focus for this element, which had not been drawn when the focus came. */
+/**
+ * Whether a pane holds the focus for this element, which had not been drawn when the focus came. It is never held for
+ * a side column, nor for a list beside what is marked as taking it.
+ */
 export function isFocusWaitingFor(element: Element | null): boolean {
-  return element !== null && document.activeElement === element.closest('.detail, .sized-pane');
+  const pane = element?.closest('.detail, .sized-pane');
+  if (!element || !pane || document.activeElement !== pane || element.closest('aside')) return false;
+  return pane.querySelector('[data-takes-focus]')?.contains(element) ?? true;
 }
