@@ -56,6 +56,13 @@ test('every main view is accessible at 1280×720', async ({ sandbox, launch }) =
   await check(window, 'Sync');
 
   await window.show('History');
+  await window.resize(900, 720);
+  await expect.poll(() => page.evaluate(() => innerWidth)).toBe(900);
+  const overlap = await page
+    .locator('.toolbar-start')
+    .evaluate((start) => start.scrollWidth - start.clientWidth);
+  expect(overlap, 'the toolbar of the narrowest window').toBe(0);
+  await window.resize(1280, 720);
   await commitMenu(window, 'Change on feature', 'Interactive rebase from here');
   await expect(detail).toContainText('Change on feature');
   await check(window, 'the step editor');

@@ -14,8 +14,13 @@ import { ask, explain, explainWhy, review } from './actions';
 export function SidebarButton() {
   const { t } = useTranslation('window');
   return (
-    <Button icon={PanelRight} aria-pressed={sidebarOpen.useValue()} onClick={() => runCommand('sidebar')}>
-      {t('assistant')}
+    <Button
+      icon={PanelRight}
+      title={t('assistant')}
+      aria-pressed={sidebarOpen.useValue()}
+      onClick={() => runCommand('sidebar')}
+    >
+      <span className="unless-narrow">{t('assistant')}</span>
     </Button>
   );
 }

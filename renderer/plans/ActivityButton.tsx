@@ -31,11 +31,13 @@ export function ActivityButton() {
   return (
     <Button
       className="activity-button"
+      title={t('activity.title')}
       aria-pressed={isShown}
       onClick={() => (isShown ? uncover() : show({ kind: 'activity' }))}
     >
       {open.some(({ state }) => state === 'running') ? <LoaderCircle className="spinner" /> : <ListChecks />}
-      {t('activity.title')} {open.length > 0 && <b className="badge">{open.length}</b>}
+      <span className="unless-narrow">{t('activity.title')}</span>{' '}
+      {open.length > 0 && <b className="badge">{open.length}</b>}
     </Button>
   );
 }
