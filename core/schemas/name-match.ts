@@ -16,8 +16,10 @@ export function nameScorer(words: readonly string[]): (name: string, place: stri
 
   function kindOf(name: string, place: string): number {
     const at = name.indexOf(last);
-    if (at === 0)
-      return name.length === last.length || name[last.length] === '.' ? scores.whole : scores.start;
+    const end = at + last.length;
+    // Underscores that mark a name as private need not be typed.
+    if (at === 0 || (at > 0 && at <= 2 && name[0] === '_' && name[at - 1] === '_'))
+      return name.length === end || name[end] === '.' ? scores.whole : scores.start;
     if (at > 0) return scores.inside;
     if (place.includes(last)) return scores.place;
     return scattered.test(name) ? scores.scattered : Infinity;

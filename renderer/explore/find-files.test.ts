@@ -35,3 +35,11 @@ test('folders narrow it, a line may follow, and any character is text', () => {
   expect(paths('café (')).toEqual(['src/cafe\u0301 (1).md']);
   for (const typed of ['', '/', ':3', '[a-z]+', '^']) expect(paths(typed)).toEqual([]);
 });
+
+test('the underscores before a private name need not be typed', () => {
+  const found = fileFinder({ paths: ['clients.md', 'a_client.py', 'lib/_client.py'], special: [] })(
+    'client',
+    9,
+  );
+  expect(found.map(({ path }) => path)).toEqual(['lib/_client.py', 'clients.md', 'a_client.py']);
+});
