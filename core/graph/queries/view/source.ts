@@ -15,6 +15,7 @@ import { noteMissingUses } from './calls';
 import { symbolsAtPosition } from './definition';
 import { docOf, startOfComment } from './doc-comment';
 import { findByKey, sourceAt } from './nodes';
+import { orderTests } from './order-tests';
 
 async function sideAt(context: QueryContext, rev: string | undefined): Promise<SourcedGraph> {
   const source = sourceAt(rev);
@@ -97,7 +98,7 @@ export async function symbolRelations(
       isPossible: false,
       ...roleField(roleOfSymbol(graph, sub)),
     })),
-    tests: tests.map(({ name, path, line, distance, confidence }) => ({
+    tests: orderTests(symbol, tests).map(({ name, path, line, distance, confidence }) => ({
       label: name ?? `${baseName(path)}:${line}`,
       path,
       line,
