@@ -78,7 +78,7 @@ export function findReadingOrder({ start, exports, routes, files, commits }: Inp
     steps.set(path, {
       path,
       line: symbols[0]?.line ?? 1,
-      why: msg`Declares ${names}, for the library's users.`,
+      why: msg`Main exports: ${names}`,
     });
   }
   for (const inFile of routes.slice(0, limits.forRoutes)) {
