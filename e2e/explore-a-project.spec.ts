@@ -52,6 +52,7 @@ test('a newcomer asks, reads a symbol with its callers, tests and history, and g
   await keyboard.press('Enter');
   await expect(explore.getByRole('button', { name: `at ${first.slice(0, 7)}` })).toBeVisible();
   await expect(explore).toContainText('Nothing matches');
+  await expect(symbol).toContainText('upload');
 
   await keyboard.press('ControlOrMeta+K');
   await dialog.getByRole('combobox').fill('sess.tok');

@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { FileOutline, OutlineSymbol } from '../../core/schemas/explore';
 import type { ViewOf } from '../app/navigation';
@@ -8,7 +8,7 @@ import { topicMenu } from '../graph/topic-menu';
 import { Loaded } from '../ui/States';
 import { VirtualList } from '../ui/VirtualList';
 import { SymbolPane } from './SymbolPane';
-import { openFile, readAt } from './state';
+import { openFile, readAt, symbolAtCursor } from './state';
 
 interface OutlineProps {
   view: ViewOf<'file'>;
@@ -30,6 +30,7 @@ function Symbols({ view, cursorLine, symbols, gap }: OutlineProps & FileOutline)
   const pickedIndex = picked?.line === cursorLine ? symbols.indexOf(picked) : -1;
   const active = pickedIndex >= 0 ? pickedIndex : indexAt(symbols, cursorLine);
   const current = symbols[active];
+  useEffect(() => void symbolAtCursor.set(view, current?.name), [view, current]);
   if (symbols.length === 0) return <p className="explore-note dim small">{t(`outline.${gap ?? 'empty'}`)}</p>;
 
   function go(index: number, options: Parameters<typeof openFile>[1]) {

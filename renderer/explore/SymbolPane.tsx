@@ -62,10 +62,12 @@ function Unread({ query }: { query: UseQueryResult<unknown> }) {
 
 function Places({
   places,
+  symbol,
   rev,
   isProse,
 }: {
   places: readonly RelatedPlace[];
+  symbol: OutlineSymbol;
   rev?: string;
   isProse?: boolean;
 }) {
@@ -73,6 +75,10 @@ function Places({
   const [limit, setLimit] = useState(shown.first);
   // A row that only says "1 more" would take the room of that one.
   const listed = places.length === limit + 1 ? places : places.slice(0, limit);
+  // The column is narrow, so a place does not repeat the symbol's own type or file.
+  const ownType = symbol.name.slice(0, symbol.name.lastIndexOf('.') + 1);
+  const shortened = (label: string) =>
+    !isProse && label.startsWith(ownType) ? label.slice(ownType.length) : label;
   return (
     <>
       {listed.map(({ label, path, line, role, isPossible, distance = 1 }) => (
@@ -86,7 +92,7 @@ function Places({
           onClick={() => openFile({ path, line, rev })}
         >
           <span className={`ellipsis ${isProse ? '' : 'mono'} ${role ? 'dim' : ''}`}>
-            {visibleName(label)}
+            {visibleName(shortened(label))}
           </span>{' '}
           {isPossible && (
             <span className="tag warn" title={t('graph:possibleMeans')}>
@@ -95,6 +101,8 @@ function Places({
           )}
           {isProse ? (
             distance > 1 && <span className="push dim small">{t('graph:radar.indirect')}</span>
+          ) : path === symbol.path ? (
+            <span className="push dim small">:{line}</span>
           ) : (
             <SourceLocation path={path} line={line} />
           )}
@@ -128,7 +136,7 @@ function Relations({
   return (
     <>
       <Section title={t(isCalled ? 'symbol.callers' : 'symbol.uses')} count={count(users, notes.length > 0)}>
-        <Places places={users} rev={rev} />
+        <Places places={users} symbol={symbol} rev={rev} />
         {users.length === 0 && (
           <p className="explore-note dim small">
             {t(callers.length > 0 ? 'symbol.onlyTests' : 'symbol.noCallers')}
@@ -143,11 +151,11 @@ function Relations({
       </Section>
       {subtypes.length > 0 && (
         <Section title={t(isCalled ? 'symbol.overrides' : 'symbol.subtypes')} count={count(subtypes)}>
-          <Places places={subtypes} rev={rev} />
+          <Places places={subtypes} symbol={symbol} rev={rev} />
         </Section>
       )}
       <Section title={t('symbol.tests')} count={count(tests, moreTests)}>
-        <Places places={tests} rev={rev} isProse />
+        <Places places={tests} symbol={symbol} rev={rev} isProse />
         {tests.length === 0 && (
           <p className="explore-note dim small">
             {t(`symbol.tested.${tested}`)} {why && translateMessage(why)}

@@ -1,5 +1,5 @@
 import { currentView, show, type View, type ViewOf } from '../app/navigation';
-import { createTabStore } from '../app/window-state';
+import { createTabStore, currentApi } from '../app/window-state';
 import { isTopic, revOf } from '../graph/pages';
 
 export type SearchMode = 'question' | 'text';
@@ -52,10 +52,27 @@ export function openFile(place: Place, { preview = false, replace = false } = {}
   show(view, { workspace: 'explore', replace });
 }
 
+/** The full name of the symbol that the cursor is in, for each view that has an outline. */
+export const symbolAtCursor = new WeakMap<View, string | undefined>();
+
+/** Shows the file at once, and goes to the symbol once that commit's outline has been read. */
+async function reopenAt(view: ViewOf<'file'>, rev: string | undefined): Promise<void> {
+  const { path, blame } = view;
+  const name = symbolAtCursor.get(view);
+  openFile({ path, blame, rev }, { preview: true });
+  if (!name) return;
+  const opened = currentView();
+  // The outline's own column reports a failure to read it.
+  const outline = await currentApi()('explore.outline', { path, rev }).catch(() => undefined);
+  const line = outline?.symbols.find((symbol) => symbol.name === name)?.line;
+  if (line && currentView() === opened)
+    openFile({ path, blame, rev, line }, { preview: true, replace: true });
+}
+
 /** Shows the same file or drawing at another commit, or in the working tree. */
 export function exploreAt(rev: string | undefined): void {
   const view = currentView('explore');
-  if (view?.kind === 'file') openFile({ path: view.path, blame: view.blame, rev }, { preview: true });
+  if (view?.kind === 'file') void reopenAt(view, rev);
   else if (view?.kind === 'overview') show({ kind: 'overview', rev });
   else if (view?.kind === 'graph' && isTopic(view.page) && view.page.kind !== 'blast')
     show({ kind: 'graph', page: { ...view.page, rev } });
