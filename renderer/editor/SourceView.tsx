@@ -13,6 +13,11 @@ export function SourceView({ marked, onMount, text, ...rest }: SourceViewProps) 
   const [editor, setEditor] = useState<CodeEditor>();
   const { startLine, endLine } = marked ?? {};
 
+  // An editor that is drawn at once mounts before its pane is given the focus, so this waits for the next render.
+  useEffect(() => {
+    if (editor && isFocusWaitingFor(editor.getContainerDomNode())) editor.focus();
+  }, [editor]);
+
   useEffect(() => {
     if (!editor || !startLine || !endLine) return;
     const range = { startLineNumber: startLine, startColumn: 1, endLineNumber: endLine, endColumn: 1 };
@@ -32,7 +37,6 @@ export function SourceView({ marked, onMount, text, ...rest }: SourceViewProps) 
       text={text.replace(/\r(?!\n)/g, '␍')}
       onMount={(mounted, monaco) => {
         setEditor(mounted);
-        if (isFocusWaitingFor(mounted.getContainerDomNode())) mounted.focus();
         return onMount?.(mounted, monaco);
       }}
     />
