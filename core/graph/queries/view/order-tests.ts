@@ -13,19 +13,11 @@ export function orderTests(
   tests: readonly ReachingTest[],
 ): ReachingTest[] {
   const [own, all] = [wordsOf(symbol.name), wordsOf(fullName(symbol))];
-  const shared = tests.map(({ name = '', path }) => wordsOf(`${name} ${baseName(path)}`).intersection(all));
-  const counts = Map.groupBy(
-    shared.flatMap((words) => [...words]),
-    (word) => word,
-  );
-  // A word that few of the tests have says more, and a word of the symbol's type says less than one of its own.
-  const weightOf = (word: string) =>
-    Math.log(1 + tests.length / (counts.get(word)?.length ?? 1)) * (own.has(word) ? 1 : 0.25);
+  // A word of the symbol's type says less than one of its own, and a test's name less than its file's.
+  const shared = (text: string) =>
+    [...wordsOf(text).intersection(all)].reduce((sum, word) => sum + (own.has(word) ? 1 : 0.1), 0);
   return tests
-    .map((test, index) => ({
-      test,
-      likeness: [...(shared[index] ?? [])].reduce((sum, word) => sum + weightOf(word), 0),
-    }))
+    .map((test) => ({ test, likeness: shared(test.name ?? '') + 1.5 * shared(baseName(test.path)) }))
     .sort(
       (one, other) =>
         one.test.confidence.localeCompare(other.test.confidence) ||
