@@ -31,15 +31,13 @@ const passesNamesOn = perGraph((graph, path: string): boolean => {
 });
 
 /**
- * Returns the files that a file depends on. A name that another file only passes on counts for the file that
- * defines it. Without `resolvesUses`, which is slow, uses are resolved only where they lead through such a file.
+ * Returns the files that a file depends on, once for each import and each use. A name that another file only passes on
+ * counts for the file that defines it. Without `resolvesUses`, which is slow, uses are resolved only where they lead
+ * through such a file.
  */
-export function definingFiles(graph: Graph, path: string, resolvesUses: boolean): Set<string> {
-  if (passesNamesOn(graph, path)) return new Set(usedFiles(graph, path));
+export function definingFiles(graph: Graph, path: string, resolvesUses: boolean): string[] {
+  if (passesNamesOn(graph, path)) return usedFiles(graph, path);
   const imported = importedFiles(graph, path);
   const direct = imported.filter((target) => !passesNamesOn(graph, target));
-  return new Set([
-    ...direct,
-    ...(resolvesUses || direct.length < imported.length ? usedFiles(graph, path) : []),
-  ]);
+  return [...direct, ...(resolvesUses || direct.length < imported.length ? usedFiles(graph, path) : [])];
 }

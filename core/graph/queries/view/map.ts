@@ -49,11 +49,14 @@ export function folderScene(graph: Graph, folder: string): Scene {
       role,
     };
   });
-  const edges = paths.flatMap((path) =>
-    [...definingFiles(graph, path, paths.length <= maxFilesResolved)]
+  const resolvesUses = paths.length <= maxFilesResolved;
+  const edges = paths.flatMap((path) => {
+    const targets = definingFiles(graph, path, resolvesUses);
+    // Where only some files' uses are resolved, counting them would favour those files.
+    return (resolvesUses ? targets : [...new Set(targets)])
       .filter((target) => target.startsWith(prefix))
-      .map((target) => ({ from: childOf(path), to: childOf(target), weight: 1 })),
-  );
+      .map((target) => ({ from: childOf(path), to: childOf(target), weight: 1 }));
+  });
   const productFirst = busiestFirst(nodes, edges).sort(
     (one, other) => Number(!!one.role) - Number(!!other.role),
   );

@@ -35,6 +35,23 @@ test('the map passes through lone folders, and a file shows who uses it', async 
   expect(folderScene(graph, 'app/sr').nodes).toEqual([]);
 });
 
+test('a crowded map keeps the arrow with the most uses, and one to each file that is used', async () => {
+  const names = [...'abcde'];
+  const files = names.map((name, at) => {
+    const later = names.slice(at + 1);
+    const calls = later.map((other) => `${other}();\n`.repeat(name + other === 'de' ? 9 : 1));
+    const imports = later.map((other) => `import { ${other} } from './${other}';\n`);
+    return [`${name}.ts`, `${imports.join('')}export function ${name}() {\n${calls.join('')}}\n`];
+  });
+  const scene = folderScene(await graphOf(Object.fromEntries(files)), '');
+  expect(scene.leftOut.edges).toBeGreaterThan(0);
+  expect(scene.edges.toSorted((one, other) => other.weight - one.weight)[0]).toMatchObject({
+    from: 'd.ts',
+    to: 'e.ts',
+  });
+  expect(new Set(scene.edges.map(({ to }) => to))).toEqual(new Set(['b.ts', 'c.ts', 'd.ts', 'e.ts']));
+});
+
 test('a flow ends where it comes round again', async () => {
   const { rows } = around(flowScene, await graphOf(project), 'app/src/main.ts', 'main');
   expect(rows.map(({ label, depth }) => [label, depth])).toEqual([

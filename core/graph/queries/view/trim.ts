@@ -50,7 +50,12 @@ export function trimScene(
   const anchors = drawn.flatMap(
     ({ id }) => strongestFirst.find(({ from, to }) => from === id || to === id) ?? [],
   );
-  const kept = [...new Set([...anchors, ...strongestFirst])].slice(0, Math.ceil(drawn.length * edgesPerNode));
+  // Without one of the arrows that lead to it, a node would look unused.
+  const arrivals = drawn.flatMap(({ id }) => strongestFirst.find(({ to }) => to === id) ?? []);
+  const kept = [...new Set([...anchors, ...arrivals, ...strongestFirst])].slice(
+    0,
+    Math.ceil(drawn.length * edgesPerNode),
+  );
   return {
     nodes: drawn,
     edges: kept,
