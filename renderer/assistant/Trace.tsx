@@ -9,6 +9,7 @@ import { visibleName } from '../ui/PathLabel';
 const activities = {
   read_file: 'files',
   search_code: 'searches',
+  find_code: 'searches',
   glob: 'layout',
   get_diff: 'diffs',
   get_commit: 'commits',

@@ -154,6 +154,20 @@ function claimsInBlock<Cited extends MarkdownSpan>(markdown: string, block: Node
   });
 }
 
+/** Returns a block quotation that the paragraph before it gives as the code's own words. */
+function quotationAfter(markdown: string, block: Nodes, next: Nodes | undefined): Term[] {
+  const { start, end } = spanOf(block);
+  if (next?.type !== 'blockquote') return [];
+  const lastSentence =
+    markdown
+      .slice(start, end)
+      .split(/[.!?]\s/)
+      .at(-1) ?? '';
+  if (!reporting.test(lastSentence) || !/:$/.test(lastSentence) || !isAsserted(lastSentence)) return [];
+  const words = descendants(next).map((node) => ('value' in node ? node.value : ''));
+  return [{ kind: 'quotation', text: words.join(' ').trim(), start: end, isReported: true }];
+}
+
 /** Splits an answer into sentences and table rows, and returns those that have citations. */
 export function findClaims<Cited extends MarkdownSpan>(
   markdown: string,
@@ -164,9 +178,12 @@ export function findClaims<Cited extends MarkdownSpan>(
   return descendants(tree).flatMap((parent) => {
     const blocks: Nodes[] = 'children' in parent ? parent.children : [];
     // A code block or a list comes between the sentences around it.
-    const sentences = blocks.flatMap((block) =>
-      isProse(block) ? claimsInBlock(markdown, block, citations) : [undefined],
-    );
+    const sentences = blocks.flatMap((block, index) => {
+      if (!isProse(block)) return [undefined];
+      const claims = claimsInBlock(markdown, block, citations);
+      claims.at(-1)?.terms.push(...quotationAfter(markdown, block, blocks[index + 1]));
+      return claims;
+    });
     return sentences.flatMap((claim, index) => {
       if (!claim?.citations.length) return [];
       const before = sentences[index - 1];
