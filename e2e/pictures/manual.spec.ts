@@ -7,7 +7,7 @@ import { fileIn } from '../support/diff';
 import { expect, test } from '../support/fixtures';
 import { commitMenu, commitRow } from '../support/history';
 
-const shownCommit = 'Say which notebooks are too large to be indexed';
+const shownCommit = 'Recover more of a broken file, and search only where an error has spread';
 const edited = 'core/settings/recent.ts';
 
 test('the pictures of the manual', async ({ sandbox, launch }) => {
@@ -60,7 +60,10 @@ test('the pictures of the manual', async ({ sandbox, launch }) => {
   await window.show('Changes');
   await changesIn(window).unstaged.filter({ hasText: 'recent.ts' }).click();
   await changesIn(window).summary.fill('Keep fewer recent repositories');
-  await fileIn(window, edited).lineNumber(/\+/).last().click();
+  await fileIn(window, edited)
+    .lineNumber(/^\s+\d+$/)
+    .last()
+    .click();
   await save('stage-lines', 'light');
 
   project.commit('Keep fewer recent repositories');
