@@ -96,7 +96,11 @@ export class ContextBuilder {
     signal.throwIfAborted();
     if (limited.aborted) {
       this.#isGraphLate = true;
-      this.writer.notice(msg`The code graph is not ready yet, so this started without it.`);
+      this.writer.notice(
+        tool === 'find_code'
+          ? msg`The project is still being indexed for search, so this started without a search.`
+          : msg`The code graph is not ready yet, so this started without it.`,
+      );
     }
     return outcome;
   }

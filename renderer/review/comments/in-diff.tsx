@@ -6,6 +6,7 @@ import type { CommentPlace } from '../../../core/schemas/comments';
 import { useCommand } from '../../app/commands';
 import type { MenuItem } from '../../app/menu-item';
 import { currentView, type ViewOf } from '../../app/navigation';
+import { notify } from '../../app/notices';
 import type { DiffEntry } from '../../diff/entry';
 import type { DiffLine } from '../../diff/lines/layout';
 import type { Annotation } from '../../diff/slots';
@@ -59,7 +60,9 @@ function selectedLines({ review, span }: ViewOf<'review'>, cursor: CodeCursor) {
 
 function start(view: ViewOf<'review'> | undefined, cursor: CodeCursor, suggests: boolean): void {
   const lines = view && selectedLines(view, cursor);
-  if (lines) startComment(view.review, lines, suggests && lines.side === 'new');
+  if (!lines) return;
+  if (suggests && lines.side === 'old') notify(t('comments:removedLines'));
+  else startComment(view.review, lines, suggests);
 }
 
 export function commentMenu(cursor: CodeCursor): MenuItem[] {
