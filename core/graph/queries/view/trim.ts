@@ -33,8 +33,8 @@ export function busiestFirst(nodes: readonly SceneNode[], edges: readonly SceneE
 }
 
 /**
- * Trims a scene to a readable size. It keeps the first nodes, the strongest edge of each, and then the
- * strongest other edges. `total` includes the nodes that the caller has already left out.
+ * Trims a scene to a readable size. It keeps the first nodes, the strongest edge of each and to each, and then
+ * the strongest other edges. `total` includes the nodes that the caller has already left out.
  */
 export function trimScene(
   nodes: readonly SceneNode[],
@@ -52,10 +52,9 @@ export function trimScene(
   );
   // Without one of the arrows that lead to it, a node would look unused.
   const arrivals = drawn.flatMap(({ id }) => strongestFirst.find(({ to }) => to === id) ?? []);
-  const kept = [...new Set([...anchors, ...arrivals, ...strongestFirst])].slice(
-    0,
-    Math.ceil(drawn.length * edgesPerNode),
-  );
+  const needed = new Set([...anchors, ...arrivals]);
+  const room = Math.max(needed.size, Math.ceil(drawn.length * edgesPerNode));
+  const kept = [...needed.union(new Set(strongestFirst))].slice(0, room);
   return {
     nodes: drawn,
     edges: kept,
