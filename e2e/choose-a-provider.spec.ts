@@ -62,7 +62,7 @@ test("a repository's own provider, behind a proxy: chosen, tested, read back, an
   await ask(window, 'What is this?');
   await expect(assistant).toContainText('2,200 tokens in, 34 out');
   await assistant.getByRole('button', { name: 'What was sent' }).click();
-  await expect(dialog.locator('pre')).toContainText(/What is this\?.*Sells\s+teapots\./s);
+  await expect(dialog.locator('pre')).toContainText(/What is this\?.*1\|Sells\s+2\|teapots\./s);
   await expectNoSeriousFault(window, '.dialog');
   await dialog.getByLabel('Show the exact JSON').check();
   expect(await dialog.locator('pre').textContent()).toBe(model.requests.at(-1)?.body);

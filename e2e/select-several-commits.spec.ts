@@ -47,7 +47,7 @@ test('two commits, a run of commits and two branches are compared, and a branch 
   await showsFilesOf('main..feature');
 
   await commitMenu(window, 'Two', 'Branch feature', /^Review/);
-  await expect(window.review).toContainText(/feature\s*against main/);
+  await expect(window.review).toContainText(/^feature.*against main/);
   await showsFilesOf('main...feature');
   await expect(window.review).toContainText('0 of 3 viewed');
 });
