@@ -3,6 +3,19 @@ import { withDisplay } from '../../scripts/setup/display.mjs';
 import { Sandbox } from '../../testing/sandbox';
 import { SharedApp, startApp } from './app';
 
+/**
+ * The debugger holds a call's result weakly, so a main process that is busy can collect it before it is read. This asks
+ * again in that one case, and is only for calls that are safe to repeat.
+ */
+async function inBusyMain<Result>(call: () => Promise<Result>): Promise<Result> {
+  try {
+    return await call();
+  } catch (error) {
+    if (!String(error).includes('promise was garbage collected')) throw error;
+    return inBusyMain(call);
+  }
+}
+
 /** The real window, driven as a person would. */
 export class Window {
   constructor(
@@ -59,7 +72,7 @@ export class Window {
   async idle() {
     let before = '';
     for (;;) {
-      const inMain = await this.app.evaluate(() => gitmanagerIdle());
+      const inMain = await inBusyMain(() => this.app.evaluate(() => gitmanagerIdle()));
       const inPage = await this.page.evaluate(async () => {
         await gitmanagerIdle();
         // React draws a result, and runs its effects, in tasks of its own.
@@ -111,8 +124,10 @@ export class Window {
   }
 
   async resize(width: number, height: number) {
-    const frame = await this.app.browserWindow(this.page);
-    await frame.evaluate((window, size) => window.setSize(size.width, size.height), { width, height });
+    const frame = await inBusyMain(() => this.app.browserWindow(this.page));
+    await inBusyMain(() =>
+      frame.evaluate((window, size) => window.setSize(size.width, size.height), { width, height }),
+    );
   }
 }
 
@@ -181,7 +196,9 @@ export const test = base.extend<{ sandbox: Sandbox; launch: Launch }, WorkerFixt
       launched.push({ page, end: () => shared?.reset() ?? app.close().catch(() => {}) });
       page.on('pageerror', (error) => pageErrors.push(error.stack ?? error.message));
       // The display's own pointer rests over the window, and a new layout would tell the page so, closing a submenu.
-      await (await app.browserWindow(page)).evaluate((frame) => frame.setIgnoreMouseEvents(true));
+      await inBusyMain(async () =>
+        (await app.browserWindow(page)).evaluate((frame) => frame.setIgnoreMouseEvents(true)),
+      );
       await page.locator('main').waitFor();
       await page.evaluate(markEarlierNotices);
       const window = new Window(app, page);
