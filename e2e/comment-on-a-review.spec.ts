@@ -23,6 +23,9 @@ test('comments and marks follow a force-push, and only what the author changed i
   await dialog.getByRole('button', { name: 'Review', exact: true }).click();
 
   const [retry, notes] = [fileIn(window, 'retry.ts'), fileIn(window, 'notes.txt')];
+  // The review sorts itself when the graph answers, which moves the line from under the pointer.
+  await expect(review).toContainText('No risk found');
+  await window.idle();
   await retry.line('limit = 3').hover();
   await retry.button('Comment on these lines').click();
   await expect(retry.card.getByRole('textbox', { name: 'Comment' })).toBeFocused();
