@@ -44,11 +44,11 @@ export function watchRepository(
 
   function markChanged(changed: readonly (Area | null)[]): void {
     const isScheduled = pending.size > 0;
-    for (const area of changed.filter((area) => area !== null)) {
-      pending.add(area);
-      lastChangeAt = Date.now();
-    }
-    if (isScheduled || pending.size === 0) return;
+    const affected = changed.filter((area) => area !== null);
+    if (affected.length === 0) return;
+    for (const area of affected) pending.add(area);
+    lastChangeAt = Date.now();
+    if (isScheduled) return;
     const held = Promise.race([waitForWrites(), pause(holdForWriteMs, null, { ref: false })]);
     void keepBusy(held.then(() => runAfter(debounceMs, report)));
   }

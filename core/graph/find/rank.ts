@@ -1,8 +1,9 @@
+import { sum } from '../sum';
 import type { Corpus, CorpusFile } from './corpus';
 import { findLentScores } from './lend';
 import { findMatches } from './matches';
 import type { Question } from './question';
-import { scoreFile, sum } from './score-file';
+import { scoreFile } from './score-file';
 import { findDefinitions, type ScoredPassage, scorePassages } from './score-passages';
 import { standingOf } from './standing';
 import { weights } from './weights';

@@ -1,3 +1,4 @@
+import { sum } from '../sum';
 import type { Corpus } from './corpus';
 import { countOf, isInName } from './file-index';
 import type { Match } from './matches';
@@ -8,12 +9,6 @@ const shortestStem = 4;
 
 /** Grows from 0 towards 1, and is a half at `half`, so that repeating a word adds less each time. */
 export const saturate = (count: number, half: number) => count / (count + half);
-
-export function sum(numbers: Iterable<number>): number {
-  let total = 0;
-  for (const number of numbers) total += number;
-  return total;
-}
 
 function raise(numbers: number[], at: number, value: number): void {
   numbers[at] = Math.max(numbers[at] ?? 0, value);

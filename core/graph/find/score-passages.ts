@@ -1,7 +1,8 @@
+import { sum } from '../sum';
 import { countOf, definitionStrength, type IndexedPassage, isInName, passageOf } from './file-index';
 import { type Match, type Matches, rarityAmong } from './matches';
 import type { Question } from './question';
-import { saturate, sum } from './score-file';
+import { saturate } from './score-file';
 import { weights } from './weights';
 
 export interface ScoredPassage {

@@ -3,6 +3,7 @@ import type { Language } from '../language';
 import { type FileType, fileTypeOf } from '../parse/file-type';
 import { type ParsedFile, skippedFile } from '../parse/parsed';
 import type { SourceFile, Sources } from '../resolve/sources';
+import { sum } from '../sum';
 import { isAttributesFile } from './attributes';
 import type { Chunk } from './chunk';
 import type { ChunkIndex } from './chunk-index';
@@ -34,8 +35,6 @@ export function sourceFile(
   const parsed = read(contentKey(fileType, hash)) ?? skippedFile('unreadable');
   return { path, hash: splitHash(hash).hash, language: fileType.language, parsed };
 }
-
-const sum = (counts: readonly number[]) => counts.reduce((all, count) => all + count, 0);
 
 function totalsOf(indexes: readonly ChunkIndex[]): Totals {
   const skipped = sum(indexes.map(({ skippedPositions }) => skippedPositions.length));
