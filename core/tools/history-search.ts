@@ -1,6 +1,6 @@
 import { listChangedFiles } from '../git/commands/diff';
 import { streamMatchingCommits } from '../git/commands/log-search';
-import { findCommit, resolveCommit } from '../git/commands/rev-parse';
+import { findCommit, parseRange, resolveCommit } from '../git/commands/rev-parse';
 import { readShallowCommits } from '../git/commands/shallow';
 import { needsGit } from '../git/missing';
 import { searchSymbolHistory } from '../graph/history/search';
@@ -29,12 +29,12 @@ interface HistoryRequest extends Pick<CommitFilter, 'message' | 'author' | 'afte
  * commit.
  */
 async function resolveRange(rev: string, { repository, signal }: ToolContext) {
-  const [, from, dots, to] = /^([^:]*?)(\.{2,3})([^:]*)$/.exec(rev) ?? [];
-  if (!dots) return { tip: await (rev === 'HEAD' ? findCommit : resolveCommit)(repository, rev, signal) };
+  const range = parseRange(rev);
+  if (!range) return { tip: await (rev === 'HEAD' ? findCommit : resolveCommit)(repository, rev, signal) };
   if (repository.withoutGit) throw needsGit();
-  const start = await resolveCommit(repository, from || 'HEAD', signal);
-  const tip = await resolveCommit(repository, to || 'HEAD', signal);
-  return { tip, range: `${start}${dots}${tip}` };
+  const start = await resolveCommit(repository, range.from, signal);
+  const tip = await resolveCommit(repository, range.to, signal);
+  return { tip, range: `${start}${range.dots}${tip}` };
 }
 
 /** Reads a file as tools see it. Returns `null` if they may not, and no lines if the commit lacks it. */

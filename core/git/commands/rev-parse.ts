@@ -1,5 +1,8 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
+import { cacheUntilChanged } from '../files/cache-until-changed';
 import { withLibraryFallback } from '../library-fallback';
 import type { Repository } from '../repository';
 import { readText } from '../run';
@@ -28,6 +31,29 @@ export async function findCommit(
   return lookUpCommit(repository, rev, signal);
 }
 
+/** The commit that `HEAD` names, or `null`. Git is asked again only when a file that decides it has changed. */
+export const findHeadCached = cacheUntilChanged(async (repository: Repository, watch) => {
+  const { gitDir, commonDir } = repository;
+  watch(join(commonDir, 'packed-refs'));
+  for (const folder of [gitDir, commonDir]) watch(join(folder, 'reftable/tables.list'));
+  const files = new Set([join(gitDir, 'HEAD')]);
+  for (const file of files) {
+    watch(file);
+    const target = /^ref:\s*(\S+)/.exec(await readFile(file, 'utf8').catch(() => ''))?.[1];
+    if (target) files.add(join(commonDir, target)).add(join(gitDir, target));
+  }
+  return findCommit(repository, 'HEAD');
+});
+
+/**
+ * Splits a range such as `main..topic` or `main...`, where a missing end is `HEAD`. Dots after a colon or within
+ * braces belong to a path or to a search, as in `:/wait...`, so they make no range.
+ */
+export function parseRange(rev: string): { from: string; dots: string; to: string } | undefined {
+  const [, from, dots, to] = /^((?:[^:{]|\{[^}]*\})*?)(\.{2,3})(.*)$/.exec(rev) ?? [];
+  return dots ? { from: from || 'HEAD', dots, to: to || 'HEAD' } : undefined;
+}
+
 export function noCommitsYet(): Refusal {
   return new Refusal(
     'not_found',
@@ -44,7 +70,7 @@ export async function resolveCommit(
   const id = await findCommit(repository, rev, signal);
   if (id) return id;
   if (rev === 'HEAD') throw noCommitsYet();
-  if (/^[^:]*\.\./.test(rev)) {
+  if (parseRange(rev)) {
     throw new Refusal(
       'invalid_argument',
       msg`${rev} is a range, where one commit is needed.`,

@@ -3,7 +3,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { listStagedDeletions } from '../../git/commands/deletions';
 import { findMergeBase } from '../../git/commands/merge-base';
-import { findCommit } from '../../git/commands/rev-parse';
+import { findHeadCached } from '../../git/commands/rev-parse';
 import { listIgnoredFiles, listWorkingFiles } from '../../git/commands/working-files';
 import { cacheUntilChanged } from '../../git/files/cache-until-changed';
 import { blobId } from '../../git/formats/object-id';
@@ -36,7 +36,7 @@ async function loadWithheldHistory(
   given: readonly string[],
 ) {
   const byName = nameCheck(repository, deny);
-  const head = await findCommit(repository, 'HEAD');
+  const head = await findHeadCached(repository);
   const tips = [...new Set(head ? [head, ...given] : given)];
   const [committed, staged, { withheld }] = await Promise.all([
     findRenames(repository, deny, tips),

@@ -8,7 +8,7 @@ import { answerWithoutModel, prepareQuestion } from '../../../core/assistant/job
 import { Ledger } from '../../../core/assistant/ledger';
 import type { ChangeSelection } from '../../../core/assistant/subject';
 import { findMergeBase } from '../../../core/git/commands/merge-base';
-import { resolveCommit } from '../../../core/git/commands/rev-parse';
+import { parseRange, resolveCommit } from '../../../core/git/commands/rev-parse';
 import type { Repository } from '../../../core/git/repository';
 import { withinRoot } from '../../../core/reader/paths';
 import { english, msg } from '../../../core/schemas/message';
@@ -99,11 +99,11 @@ async function answer(repository: Repository, request: AssistantRequest, command
 }
 
 async function resolveChanges(repository: Repository, revision: string): Promise<ChangeSelection> {
-  const [, left, dots, right] = /^(.*?)(\.\.\.?)(.*)$/.exec(revision) ?? [];
-  if (!dots) return { kind: 'commit', id: await resolveCommit(repository, revision) };
-  const start = await resolveCommit(repository, left || 'HEAD');
-  const to = await resolveCommit(repository, right || 'HEAD');
-  const from = dots === '...' ? await findMergeBase(repository, start, to) : start;
+  const range = parseRange(revision);
+  if (!range) return { kind: 'commit', id: await resolveCommit(repository, revision) };
+  const start = await resolveCommit(repository, range.from);
+  const to = await resolveCommit(repository, range.to);
+  const from = range.dots === '...' ? await findMergeBase(repository, start, to) : start;
   if (from) return { kind: 'compare', from, to };
   throw new Refusal(
     'not_found',
