@@ -31,14 +31,68 @@ export function nameScorer(words: readonly string[]): (name: string, place: stri
   };
 }
 
+/** Whether a score is that of a name that was typed in full, perhaps without its extension. */
+export const isWholeMatch = (score: number) => score < scores.start;
+
+/** The score of a name that lacks the typed word, in a place that has it. */
+export const scoreByPlace = (name: string) => scores.place + name.length;
+
+/** Returns a bit for each letter from a to z in a text, or for each of its other characters. */
+function bitsOf(text: string, ofLetters: boolean): number {
+  let bits = 0;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if ((code >= 97 && code <= 122) === ofLetters) bits |= 1 << (code % 32);
+  }
+  return bits;
+}
+
+/**
+ * Prepares many lower-case names for searching. For a typed word, it returns a floor under each name's own score
+ * with its penalty. That takes only a few numbers for each name, so most names need never be read.
+ */
+export function nameFloors(names: readonly string[], penaltyAt: (index: number) => number = () => 0) {
+  const numbers = (of: (name: string, index: number) => number) =>
+    new Int32Array(names.length).map((_, index) => of(names[index] ?? '', index));
+  const letters = numbers((name) => bitsOf(name, true));
+  const others = numbers((name) => bitsOf(name, false));
+  const bases = numbers((name, index) => name.length + penaltyAt(index));
+  // After underscores, a name may start with any word, and may be all of it.
+  const firsts = numbers((name) => (name[0] === '_' ? 0 : name.charCodeAt(0)));
+  const stemLengths = numbers((name) => (name.includes('.') ? name.indexOf('.') : name.length));
+  return (typed: string): Float32Array => {
+    const word = typed.toLowerCase();
+    const [wantedLetters, wantedOthers, first] = [
+      bitsOf(word, true),
+      bitsOf(word, false),
+      word.charCodeAt(0),
+    ];
+    const floors = new Float32Array(names.length).fill(Infinity);
+    for (let index = 0; index < floors.length; index++) {
+      if (wantedLetters & ~(letters[index] ?? 0) || wantedOthers & ~(others[index] ?? 0)) continue;
+      let kind = scores.whole;
+      if (firsts[index] === first) kind = (stemLengths[index] ?? 0) > word.length ? scores.start : kind;
+      else if (firsts[index]) kind = scores.inside;
+      floors[index] = kind + (bases[index] ?? 0);
+    }
+    return floors;
+  };
+}
+
 /**
  * Returns the indexes below `count` that score lowest, best first, without sorting them all. Scattered letters
- * count only if nothing matches better.
+ * count only if nothing matches better. One whose floor shows that it cannot be among them is not scored.
  */
-export function bestIndexes(count: number, limit: number, scoreAt: (index: number) => number): number[] {
+export function bestIndexes(
+  count: number,
+  limit: number,
+  scoreAt: (index: number) => number,
+  floors?: Float32Array,
+): number[] {
   const best: { index: number; score: number }[] = [];
   let worst = Infinity;
   for (let index = 0; index < count; index++) {
+    if (floors && (floors[index] ?? 0) >= worst) continue;
     const score = scoreAt(index);
     if (score >= worst) continue;
     best.splice(best.findLastIndex((other) => other.score <= score) + 1, 0, { index, score });

@@ -4,6 +4,8 @@ export interface Choice {
   id: string;
   text: string;
   detail?: ReactNode;
+  /** Its whole name was typed, so the palette lists it before what only contains the words. */
+  isExact?: boolean;
   run(): unknown;
 }
 

@@ -24,14 +24,16 @@ test('a whole name comes before its start, its middle and a folder, and scattere
     'src/use-session.ts',
     'docs/session/intro.md',
   ]);
+  expect(find('Session', 3).map(({ isExact }) => isExact)).toEqual([true, true, false]);
   expect(paths('sndson')).toEqual(['src/SendAsSoonAsItsOn.ts']);
-  expect(paths('Session', 2)).toEqual(paths('Session').slice(0, 2));
+  for (const typed of ['Session', 's', 'on', 'auth', 'src/s', 'session.ts', '1'])
+    expect(paths(typed, 2), typed).toEqual(paths(typed).slice(0, 2));
 });
 
 test('folders narrow it, a line may follow, and any character is text', () => {
   for (const typed of ['old/sess', 'old sess', './lib/old/auth/session.ts', 'old\\auth\\session.ts:'])
     expect(paths(typed)).toEqual(['lib/old/auth/session.ts']);
-  expect(find('use-session.ts:12:5', 9)).toEqual([{ path: 'src/use-session.ts', line: 12 }]);
+  expect(find('use-session.ts:12:5', 9)).toEqual([{ path: 'src/use-session.ts', line: 12, isExact: true }]);
   expect(paths('café (')).toEqual(['src/cafe\u0301 (1).md']);
   for (const typed of ['', '/', ':3', '[a-z]+', '^']) expect(paths(typed)).toEqual([]);
 });

@@ -47,8 +47,9 @@ function useFileChoices(
     heading: rev ? t('palette.filesAt', { id: shortId(rev) }) : t('lists.files'),
     isMatched: true,
     note: enabled && text ? noteOn(files, t('palette.readingFiles')) : undefined,
-    choices: found.map(({ path, line }) => ({
+    choices: found.map(({ path, line, isExact }) => ({
       id: `file ${path}`,
+      isExact,
       text: visibleName(baseName(path)) + (line ? `:${line}` : ''),
       detail: <span className="choice-place dim small ellipsis">{visibleName(path)}</span>,
       run: () => openFile({ path, rev, line }),

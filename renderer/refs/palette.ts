@@ -25,6 +25,7 @@ export function useRefChoices({ text: search, only }: PaletteSearch): ChoiceGrou
         .map(({ fullName, name }) => ({
           id: fullName,
           text: switchText(name),
+          isExact: name === search,
           run: () => switchTo(name),
         })),
     },

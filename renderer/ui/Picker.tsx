@@ -6,13 +6,16 @@ import { afterFocusReturns } from './focus';
 
 export const shownPerGroup = 50;
 
-/** The first choices that contain every word of the search, earliest match first. */
+export const exactFirst = (one?: Choice, other?: Choice) =>
+  Number(other?.isExact ?? 0) - Number(one?.isExact ?? 0);
+
+/** The first choices that contain every word of the search: an exact one, and then the earliest match. */
 export function matchingChoices(choices: readonly Choice[], search: string): Choice[] {
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   const position = ({ text }: Choice) => text.toLowerCase().indexOf(words[0] ?? '');
   return choices
     .filter(({ text }) => words.every((word) => text.toLowerCase().includes(word)))
-    .sort((one, other) => position(one) - position(other))
+    .sort((one, other) => exactFirst(one, other) || position(one) - position(other))
     .slice(0, shownPerGroup);
 }
 

@@ -1,12 +1,12 @@
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import type { ChoiceGroup, PaletteSearch } from '../app/choice';
+import type { Choice, ChoiceGroup, PaletteSearch } from '../app/choice';
 import { runCommand, useCommands } from '../app/commands';
 import { openRepository } from '../app/desktop';
 import { useRead } from '../app/queries';
 import { paletteGroups } from '../app/slots';
 import { useWindowState } from '../app/window-state';
-import { matchingChoices, Picker, shownPerGroup } from '../ui/Picker';
+import { exactFirst, matchingChoices, Picker, shownPerGroup } from '../ui/Picker';
 import { Shortcut } from '../ui/Shortcut';
 
 const prefixes: Record<string, PaletteSearch['only']> = {
@@ -37,6 +37,7 @@ export function Palette({ onClose }: { onClose(): void }) {
       choices: (only && only !== 'commands' ? [] : commands).map(({ id, title, shortcut }) => ({
         id,
         text: title,
+        isExact: title.replace(/…$/, '').toLowerCase() === text.toLowerCase(),
         detail: <Shortcut keys={shortcut} />,
         run: () => runCommand(id),
       })),
@@ -56,10 +57,12 @@ export function Palette({ onClose }: { onClose(): void }) {
     },
   ];
 
-  const found = groups.map(({ heading, choices, isMatched }) => [
-    heading,
-    (isMatched ? choices : matchingChoices(choices, text)).slice(0, limit),
-  ]);
+  const found = groups
+    .map(({ heading, choices, isMatched }): [string, Choice[]] => [
+      heading,
+      (isMatched ? choices : matchingChoices(choices, text)).slice(0, limit),
+    ])
+    .sort(([, [one]], [, [other]]) => exactFirst(one, other));
   return (
     <Picker
       title={t('palette.title')}

@@ -1,5 +1,5 @@
 import { fullName } from '../../../schemas/graph';
-import { bestIndexes, nameScorer } from '../../../schemas/name-match';
+import { bestIndexes, nameFloors, nameScorer } from '../../../schemas/name-match';
 import { type SymbolKey, symbolKeyOf } from '../../../schemas/scene';
 import type { Graph } from '../../graph';
 import type { QueryContext } from '../../query';
@@ -12,14 +12,7 @@ import { sourceAt } from './nodes';
 /** Both are less than the step between two kinds of match, so they only order matches of one kind. */
 const penalties = { notProduct: 500, minor: 250 };
 
-/** A bit for each character of a text. A name that lacks one of the typed bits cannot match. */
-function lettersOf(text: string): number {
-  let bits = 0;
-  for (let at = 0; at < text.length; at++) bits |= 1 << (text.charCodeAt(at) % 32);
-  return bits;
-}
-
-/** Every declared name in lower case, and for each its letters and the file that declares it. */
+/** Every declared name in lower case, and for each the file that declares it. */
 const namesOf = perGraph((graph) => {
   const names: string[] = [];
   const files: { path: string; place: string; penalty: number }[] = [];
@@ -30,7 +23,7 @@ const namesOf = perGraph((graph) => {
       files.push(file);
     }
   }
-  return { names, files, letters: Int32Array.from(names, lettersOf) };
+  return { names, files, floorsFor: nameFloors(names, (index) => files[index]?.penalty ?? 0) };
 });
 
 /**
@@ -55,15 +48,18 @@ function match(graph: Graph, text: string, limit: number): SymbolKey[] {
   if (words.length === 0) return [];
   const [scoreName, scoreWhole] = [nameScorer(words.slice(-1)), nameScorer(words)];
   const qualifiers = words.slice(0, -1).map((word) => word.toLowerCase());
-  const { names, files, letters } = namesOf(graph);
-  const wanted = lettersOf(words.at(-1)?.toLowerCase() ?? '');
+  const { names, files, floorsFor } = namesOf(graph);
+  let unqualified: (typeof files)[number] | undefined;
+  function scoreAt(index: number): number {
+    const file = files[index];
+    if (!file || file === unqualified) return Infinity;
+    if (qualifiers.every((word) => file.place.includes(word)))
+      return scoreName(names[index] ?? '', '') + file.penalty;
+    unqualified = file;
+    return Infinity;
+  }
   // Only the files with the best names are opened. A type that is named must be declared or extended in them.
-  const shortlist = bestIndexes(names.length, 2 * limit, (index) => {
-    const file = ((letters[index] ?? 0) & wanted) === wanted && files[index];
-    if (!file) return Infinity;
-    for (const word of qualifiers) if (!file.place.includes(word)) return Infinity;
-    return scoreName(names[index] ?? '', '') + file.penalty;
-  });
+  const shortlist = bestIndexes(names.length, 2 * limit, scoreAt, floorsFor(words.at(-1) ?? ''));
   const paths = new Set(shortlist.flatMap((index) => files[index]?.path ?? []));
   // A function's overloads are one choice.
   const symbols = [...paths].flatMap((path) => uniqueBy(graph.symbolsIn(path), fullName));
