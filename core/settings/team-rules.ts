@@ -1,4 +1,5 @@
-import { lstat, readdir, readFile } from 'node:fs/promises';
+import { readdirSync } from 'node:fs';
+import { lstat, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Repository } from '../git/repository';
 import { msg } from '../schemas/message';
@@ -12,7 +13,7 @@ const maxBytes = 1024 * 1024;
 const rulesFileLookalike = /^\.?git[-_]?manager\.(?:ya?ml|ymal)(?:\.txt|\.ya?ml)?\s*$/i;
 
 async function readWorkingRules(repository: Repository): Promise<TeamRules> {
-  const names = (await readdir(repository.root)).filter((name) => rulesFileLookalike.test(name));
+  const names = readdirSync(repository.root).filter((name) => rulesFileLookalike.test(name));
   const misnamed = names.find((name) => name !== rulesFileName);
   if (misnamed) {
     throw new Refusal(

@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
+import { type Dirent, existsSync, readdirSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { listStagedDeletions } from '../../git/commands/deletions';
 import { findMergeBase } from '../../git/commands/merge-base';
@@ -72,9 +72,18 @@ async function loadWithheldHistory(
   return { findByOldName, blobs };
 }
 
+/** Every call lists several folders, and waiting for a thread would take longer than listing them. */
+function entriesOf(location: string): Dirent[] {
+  try {
+    return readdirSync(location, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
 /** Reads the withheld files in a folder, tracked or not. */
 async function readWithheldInFolder(repository: Repository, byName: NameCheck, folder: string) {
-  const entries = await readdir(join(repository.root, folder), { withFileTypes: true }).catch(() => []);
+  const entries = entriesOf(join(repository.root, folder));
   const found: { bytes: Buffer; reason: WithheldReason }[] = [];
   for (const entry of entries) {
     const path = posix.join(folder, entry.name);
