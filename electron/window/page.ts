@@ -8,7 +8,7 @@ export const pageUrl = `${scheme}://window/index.html`;
 // Monaco and Radix write style attributes and elements. Nothing may connect anywhere.
 const contentSecurityPolicy =
   "default-src 'none'; script-src 'self'; worker-src 'self'; style-src 'self' 'unsafe-inline'; " +
-  "font-src 'self' data:; img-src 'self' data: blob:; base-uri 'none'; form-action 'none'; browserWindow-ancestors 'none'";
+  "font-src 'self' data:; img-src 'self' data: blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 /** Chromium tells fonts and bitmaps by their content. These it must be told. */
 const contentTypes: Record<string, string> = {
