@@ -1,6 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import { _electron, type ElectronApplication, type Page } from '@playwright/test';
+import { _electron, type ElectronApplication, expect, type Page } from '@playwright/test';
 import { ensureElectron } from '../../scripts/setup/electron.mjs';
 import { Sandbox } from '../../testing/sandbox';
 
@@ -45,10 +45,13 @@ export class SharedApp {
       process
         .getBuiltinModule('node:diagnostics_channel')
         .subscribe('child_process', (started) => children.add(started.process));
+      // Electron would show such an error in a box that blocks the process, and the next scenario would hang.
+      const errors: string[] = [];
+      process.on('uncaughtException', (error) => errors.push(error.stack ?? String(error)));
       // A page in no window keeps the pages' process alive, and with it the code that V8 has compiled.
       const keeper = new WebContentsView();
       await keeper.webContents.loadURL(url);
-      globalThis.forScenarios = { children, keeper, env: { ...process.env } };
+      globalThis.forScenarios = { children, errors, keeper, env: { ...process.env } };
     }, first.url());
     await isKeeperOpen;
     const shared = new SharedApp(app, sandbox);
@@ -69,18 +72,23 @@ export class SharedApp {
     return opened;
   }
 
-  /** Ends what a scenario left behind: its windows, its child processes, such as the code graph's, and its variables. */
-  reset() {
-    return this.app.evaluate(async ({ BrowserWindow, session }) => {
+  /**
+   * Ends what a scenario left behind: its windows, its child processes, such as the code graph's, and its variables.
+   * It fails if the main process has thrown an uncaught error since the last reset.
+   */
+  async reset() {
+    const uncaught = await this.app.evaluate(async ({ BrowserWindow, session }) => {
       const { once } = process.getBuiltinModule('node:events');
-      const { children, env } = globalThis.forScenarios;
+      const { children, errors, env } = globalThis.forScenarios;
       for (const frame of BrowserWindow.getAllWindows()) frame.destroy();
       await session.defaultSession.clearStorageData({ storages: ['localstorage'] });
       for (const child of children) if (child.kill('SIGKILL')) await once(child, 'exit');
       children.clear();
       for (const name of Object.keys(process.env)) if (!(name in env)) delete process.env[name];
       Object.assign(process.env, env);
+      return errors.splice(0);
     });
+    expect(uncaught).toEqual([]);
   }
 
   async stop() {
