@@ -16,6 +16,8 @@ export interface Channel<Input extends z.ZodType = z.ZodType, Output = unknown, 
   input: Input;
   /** The window asks again when one of these changes. */
   dependsOn: readonly Area[];
+  /** It can take minutes, as the code graph and the searches do during an index, so no write waits for it. */
+  isSlow?: boolean;
   /** Never set: it only carries the types of what comes back. */
   types?: { output: Output; progress: Progress };
 }
@@ -32,6 +34,13 @@ export function channel<Input extends z.ZodType>(
       dependsOn,
     }),
   };
+}
+
+/** Declares that each of these channels can take minutes to answer. */
+export function slow<Table extends Record<string, Channel>>(table: Table): Table {
+  return Object.fromEntries(
+    Object.entries(table).map(([name, declared]) => [name, { ...declared, isSlow: true }]),
+  ) as Table;
 }
 
 export type OutputOf<C extends Channel> = NonNullable<C['types']>['output'];

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { assistantChannels } from './assistant';
 import { changesChannels } from './changes';
-import type { OutputOf, ProgressOf } from './channel';
+import { type OutputOf, type ProgressOf, slow } from './channel';
 import { citationsChannels } from './citations';
 import { conflictsChannels } from './conflicts';
 import { diffChannels } from './diff';
@@ -39,9 +39,9 @@ export const channels = {
   ...reviewsChannels,
   ...rulesChannels,
   ...networkChannels,
-  ...graphChannels,
-  ...exploreChannels,
-  ...overviewChannels,
+  ...slow(graphChannels),
+  ...slow(exploreChannels),
+  ...slow(overviewChannels),
   ...mcpChannels,
 };
 

@@ -52,9 +52,8 @@ function hasStartedSince(query: Query, time: number): boolean {
   return time < start && start <= Date.now();
 }
 
-/** The code graph and the searches can take minutes to answer during an index, so no write waits for them. */
-function isFromGraph({ queryKey: [channel] }: Query): boolean {
-  return /^(?:graph|explore|overview)\./.test(String(channel));
+function isSlow({ queryKey: [channel] }: Query): boolean {
+  return channels[channel as ChannelName]?.isSlow ?? false;
 }
 
 /**
@@ -77,7 +76,7 @@ export async function refresh(
     await client.invalidateQueries({ queryKey: query.queryKey, exact: true });
   };
   for (const query of affected) if (!rereads.has(query)) rereads.set(query, reread(query));
-  await Promise.all(affected.map((query) => isFromGraph(query) || rereads.get(query)));
+  await Promise.all(affected.map((query) => isSlow(query) || rereads.get(query)));
 }
 
 interface ReadOptions {

@@ -1,7 +1,7 @@
 import { BookOpen, GitPullRequest, type LucideIcon, ScanSearch, Split, Workflow } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import { useRead, useStatus } from '../app/queries';
+import { useRead, useRefsVersion, useStatus } from '../app/queries';
 import { openDialog } from '../ui/Dialog';
 import { Picker } from '../ui/Picker';
 import {
@@ -52,11 +52,10 @@ export function useRepositoryJobs(): RepositoryJob[] {
   const { branch, head, files = [] } = useStatus().data ?? {};
   const hasChanges = files.length > 0;
   const own = head ? (branch ?? '') : '';
-  const isAhead = useRead(
-    'history.review',
-    { branch: own },
-    { enabled: own !== '', dependsOn: ['refs'] },
-  ).isSuccess;
+  const version = useRefsVersion();
+  const enabled = own !== '' && version !== undefined;
+  const isAhead =
+    useRead('history.review', { branch: own }, { enabled, version, keepPrevious: true }).isSuccess && enabled;
   return [
     {
       id: 'review',
