@@ -9,9 +9,12 @@ import type { Language } from '../core/graph/language';
 import { fileTypeOf, isManifest } from '../core/graph/parse/file-type';
 import { parseStubs } from '../core/graph/parse/parse';
 import { type ParsedFile, skippedFile } from '../core/graph/parse/parsed';
+import { memoize } from '../core/graph/resolve/memoize';
 import { sha256Of } from '../core/reader/file-bytes';
 
 export { queryContext } from '../core/graph/index/graph-cache';
+
+const stubsOf = memoize(parseStubs);
 
 /** The graph of a few files, with no repository and no worker. */
 export async function graphOf(texts: Record<string, string>): Promise<Graph> {
@@ -24,7 +27,7 @@ export async function graphOf(texts: Record<string, string>): Promise<Graph> {
     const [bytes, { language }] = [Buffer.from(text), fileType];
     hashes.set(path, sha256Of(bytes));
     stored.set(contentKey(fileType, sha256Of(bytes)), await parseSource(path, bytes));
-    if (language.stubs && !stubs.has(language)) stubs.set(language, await parseStubs(language));
+    if (language.stubs && !stubs.has(language)) stubs.set(language, await stubsOf(language));
   }
   const read = (key: string) => stored.get(key) ?? skippedFile('unreadable');
   const files = new FileList().with([...hashes]);

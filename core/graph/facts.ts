@@ -23,6 +23,22 @@ export interface FileFacts {
   exports: ScopeId;
 }
 
+/** A list that is read one item at a time. An array is one. */
+export interface Items<Item> {
+  readonly length: number;
+  at(index: number): Item | undefined;
+}
+
+/** A file's facts as the resolver reads them from the store. Each part is unpacked when it is first needed. */
+export interface StoredFacts extends Readonly<Omit<FileFacts, 'scopes' | 'expressions'>> {
+  readonly scopes: Items<LexicalScope>;
+  readonly expressions: Items<Expression>;
+  /** The scopes that have an `extension`. */
+  readonly extensions: readonly ScopeId[];
+  /** Returns the uses of one name, which costs far less than reading `uses`. */
+  usesNamed(name: string): readonly UseFact[];
+}
+
 /**
  * An index into `FileFacts.expressions`. A type is represented by the expression for a value of that type.
  */
@@ -227,7 +243,7 @@ export interface UseFact {
    */
   arguments?: number | null | undefined;
   /** The arguments, in a language that chooses among overloads by their types. */
-  argumentValues?: Expr[];
+  argumentValues?: Expr[] | undefined;
   /** The use assigns to a member, which in a dynamic language creates it. */
   assigns?: boolean;
   /** The use names what a framework injects here, so it also uses the providers of that name. */

@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import type { FactBuilder } from './fact-builder';
-import type { FileFacts, RouteFact } from './facts';
+import type { RouteFact, StoredFacts } from './facts';
 
 /** The source paths and manifests of one source tree, which a language uses to resolve imports. */
 export interface Project {
@@ -60,7 +60,7 @@ export interface Language {
   /** Returns a file's namespace in a language where the path decides it, as with a Go package. */
   namespaceOf?(path: string): string;
   /** Returns the routes that a file's path implies. */
-  routesOf?(path: string, facts: () => FileFacts): RouteFact[];
+  routesOf?(path: string, facts: () => StoredFacts): RouteFact[];
   /** The names of functions, methods and types are case-insensitive. */
   readonly ignoresCase?: boolean;
   /** A bare name may refer to a member of the enclosing type. */

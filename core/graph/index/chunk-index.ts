@@ -12,6 +12,8 @@ import { type IndexTermKind, indexTermsOf } from './graph-notes';
 export interface ChunkIndex {
   /** The number of symbols in each file, by its position in the chunk. */
   symbolCounts: number[];
+  /** The `surface` of each file's summary. */
+  surfaces: number[];
   skippedPositions: number[];
   /** The files whose content could not be read, and so is not in the store. */
   unreadable: string[];
@@ -65,7 +67,7 @@ function indexTerms(opened: readonly (SourceFile | undefined)[], moved: readonly
     }
     for (const [position, file] of opened.entries())
       for (const text of file ? indexTermsOf[kind](file) : []) entries.push(hashOfTerm(text) | position);
-    if (entries.length > 0) terms[kind] = entries.toSorted((a, b) => a - b);
+    if (entries.length > 0) terms[kind] = Array.from(new Int32Array(entries).sort());
   }
   return terms;
 }
@@ -87,6 +89,9 @@ export function indexChunk(
     symbolCounts: opened.map(
       (file, position) =>
         file?.parsed.summary.symbolCount ?? base?.index.symbolCounts[inBase[position] ?? -1] ?? 0,
+    ),
+    surfaces: opened.map(
+      (file, position) => file?.parsed.summary.surface ?? base?.index.surfaces[inBase[position] ?? -1] ?? 0,
     ),
     skippedPositions: [
       ...(base?.index.skippedPositions.flatMap((earlier) => moved[earlier] ?? []) ?? []),

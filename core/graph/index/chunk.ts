@@ -27,6 +27,7 @@ export class Chunk {
   readonly first: string;
   /** Alternating paths and hashes, each with a NUL on both sides. */
   readonly #text: string;
+  #separators: number[] | undefined;
 
   private constructor(
     readonly id: string,
@@ -53,14 +54,23 @@ export class Chunk {
   }
 
   pathAt(position: number): string {
-    let start = 1;
-    for (let field = 0; field < 2 * position; field++) start = this.#text.indexOf('\0', start) + 1;
-    return this.#text.slice(start, this.#text.indexOf('\0', start));
+    return this.#field(2 * position);
   }
 
   hashOf(path: string): string | undefined {
-    const found = this.#text.indexOf(`\0${path}\0`);
-    const start = found + path.length + 2;
-    return found < 0 ? undefined : this.#text.slice(start, this.#text.indexOf('\0', start));
+    let [low, high] = [0, this.size];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      const found = this.pathAt(middle);
+      if (found === path) return this.#field(2 * middle + 1);
+      if (found < path) low = middle + 1;
+      else high = middle;
+    }
+    return undefined;
+  }
+
+  #field(number: number): string {
+    this.#separators ??= Array.from(this.#text.matchAll(/\0/g), ({ index }) => index);
+    return this.#text.slice((this.#separators[number] ?? 0) + 1, this.#separators[number + 1]);
   }
 }

@@ -1,7 +1,8 @@
 import type { Graph } from '../graph';
 import type { ParsedFile } from '../parse/parsed';
 import { memoize } from '../resolve/memoize';
-import { resolveGraph } from '../resolve/resolved-graph';
+import { type ResolverOptions, resolveGraph } from '../resolve/resolved-graph';
+import type { Sources } from '../resolve/sources';
 import { declaredRoles } from './attributes';
 import { indexTermsOf, notesIn } from './graph-notes';
 import { type IndexedFiles, sourcesOf } from './indexed-sources';
@@ -9,19 +10,23 @@ import { termFinder } from './term-finder';
 
 interface GraphOrigin {
   indexed: IndexedFiles;
-  read(key: string): ParsedFile;
+  sources: Sources;
 }
 
 const origins = new WeakMap<Graph, GraphOrigin>();
 
 /** Creates the graph of indexed files, with the notes on them. */
-export function graphFrom(
+export function graphFrom(indexed: IndexedFiles, read: (key: string) => ParsedFile, withheld = 0): Graph {
+  return graphOver(indexed, sourcesOf(indexed, read), withheld);
+}
+
+/** As `graphFrom`, for graphs that share their sources but not what they have resolved. */
+export function graphOver(
   indexed: IndexedFiles,
-  read: (key: string) => ParsedFile,
-  withheld = 0,
-  options: { guesses?: boolean } = {},
+  sources: Sources,
+  withheld: number,
+  options?: ResolverOptions,
 ): Graph {
-  const sources = sourcesOf(indexed, read);
   const open = memoize(sources.open);
   const candidatesFor = termFinder(indexed.indexes);
   const finder = (kind: 'quoted' | 'mentioned' | 'noted') =>
@@ -40,7 +45,7 @@ export function graphFrom(
       declaredRole: declaredRoles(indexed.manifests),
     },
   });
-  origins.set(graph, { indexed, read });
+  origins.set(graph, { indexed, sources });
   return graph;
 }
 

@@ -1,8 +1,9 @@
 import type { Totals } from '../graph';
-import type { Language } from '../language';
+import type { Language, Project } from '../language';
 import { type FileType, fileTypeOf } from '../parse/file-type';
 import { type ParsedFile, skippedFile } from '../parse/parsed';
-import type { SourceFile, Sources } from '../resolve/sources';
+import { memoize } from '../resolve/memoize';
+import { type SourceFile, type Sources, termsOf } from '../resolve/sources';
 import { sum } from '../sum';
 import { isAttributesFile } from './attributes';
 import type { Chunk } from './chunk';
@@ -71,22 +72,30 @@ export function sourcesOf(indexed: IndexedFiles, read: (key: string) => ParsedFi
     namesByPosition.set(index, names);
     return names;
   }
+  const project: Project = {
+    paths: { has: (path) => manifests.has(path) || has(path), [Symbol.iterator]: paths },
+    manifests,
+  };
+  const candidatesFor = termFinder(indexes);
+  const namespaces = new Set<string>();
+  function openAt(path: string): SourceFile | undefined {
+    const hash = files.hashOf(path);
+    return hash ? open(path, hash) : undefined;
+  }
   return {
     totals: totalsOf([...indexes.values()]),
     stubs,
-    project: {
-      paths: {
-        has: (path) => manifests.has(path) || has(path),
-        [Symbol.iterator]: paths,
-      },
-      manifests,
-    },
     paths,
     has,
-    open(path) {
-      const hash = files.hashOf(path);
-      return hash ? open(path, hash) : undefined;
-    },
+    open: openAt,
+    modules: memoize((language) => language.modules(project)),
+    hasNamespace: (term) =>
+      namespaces.has(term) ||
+      candidatesFor([['within', term]]).some((path) => {
+        const file = openAt(path);
+        for (const own of file ? termsOf.within(file) : []) namespaces.add(own);
+        return namespaces.has(term);
+      }),
     *pathsWithNamePart(text) {
       for (const [chunk, index] of indexes)
         for (const [position, own] of namesOf(chunk, index).entries())
@@ -98,6 +107,6 @@ export function sourcesOf(indexed: IndexedFiles, read: (key: string) => ParsedFi
         for (const [position, [path]] of chunk.files().entries()) yield [path, names[position] ?? ''];
       }
     },
-    candidatesFor: termFinder(indexes),
+    candidatesFor,
   };
 }

@@ -5,6 +5,7 @@ import { StoreFile } from './store-file';
 import { WeakValues } from './weak-values';
 
 const spareRows = 5000;
+const recentFiles = 600;
 
 /**
  * Thrown when the store no longer has a row that a graph depends on, because it was deleted, damaged or
@@ -18,7 +19,7 @@ interface StoreRow {
 }
 
 const checksumOf = (key: string, { json, packed }: StoreRow) =>
-  packed.length > 0 ? crc32(packed, crc32(key + json)) : crc32(key + json);
+  packed.length > 0 ? crc32(packed, crc32(json, crc32(key))) : crc32(json, crc32(key));
 
 /**
  * Stores parse results by content hash, and small JSON values by key. It is only a cache: a damaged row
@@ -28,6 +29,8 @@ export class IndexStore<Parsed extends { summary: unknown; packed: Uint8Array } 
   readonly #file: StoreFile;
   readonly #inMemory = new Map<string, StoreRow>();
   readonly #opened = new WeakValues<Parsed>();
+  /** The results that were opened last, and those before them. They are held so that the next graph finds them unpacked. */
+  #recent: [Set<Parsed>, Set<Parsed>] = [new Set(), new Set()];
   #keepsAllInMemory = false;
 
   constructor(repository: Repository, fileName = 'graph.sqlite') {
@@ -63,12 +66,15 @@ export class IndexStore<Parsed extends { summary: unknown; packed: Uint8Array } 
    * Returns a parse result that must be in the store. All graphs get the same object, so it is unpacked only
    * once.
    */
-  readonly open = (key: string): Parsed =>
-    this.#opened.get(key, () => {
+  readonly open = (key: string): Parsed => {
+    const opened = this.#opened.get(key, () => {
       const parsed = this.readParsed([key]).get(key);
       if (!parsed) throw new MissingFromStore(`The index lost ${key}.`);
       return parsed;
     });
+    if (this.#recent[0].add(opened).size === recentFiles) this.#recent = [new Set(), this.#recent[0]];
+    return opened;
+  };
 
   writeParsed(entries: readonly [string, Parsed][]): void {
     const rows = entries.map(([key, { summary, packed }]): [string, StoreRow] => [

@@ -1,4 +1,5 @@
 import { memoize } from '../resolve/memoize';
+import { sum } from '../sum';
 import { type Chunk, positionBits } from './chunk';
 import { type ChunkIndex, hashOfTerm } from './chunk-index';
 import type { IndexTermKind } from './graph-notes';
@@ -6,8 +7,6 @@ import type { IndexTermKind } from './graph-notes';
 type Term = readonly [kind: IndexTermKind, text: string];
 
 const positionsInChunk = 2 ** positionBits;
-/** Merging the terms of all chunks costs about as much as searching every chunk this many times. */
-const searchesBeforeMerging = 1000;
 
 /**
  * Returns the distinct numbers in the range from `start` to below `start + count`, as offsets from `start`.
@@ -35,6 +34,10 @@ export function termFinder(indexes: ReadonlyMap<Chunk, ChunkIndex>) {
   const chunks = [...indexes];
   const searches = new Map<IndexTermKind, number>();
 
+  const termsInChunk = memoize(
+    (kind: IndexTermKind) => sum(chunks.map(([, { terms }]) => terms[kind]?.length ?? 0)) / chunks.length,
+  );
+
   /**
    * The terms of all chunks, sorted. Each entry combines a term's hash with the number of a chunk that has
    * it.
@@ -53,7 +56,8 @@ export function termFinder(indexes: ReadonlyMap<Chunk, ChunkIndex>) {
   function chunksToAsk(kind: IndexTermKind, hash: number) {
     const count = (searches.get(kind) ?? 0) + 1;
     searches.set(kind, count);
-    if (count <= searchesBeforeMerging) return chunks;
+    // Merging costs about as much as searching every chunk once for each term that a chunk has.
+    if (chunks.length < 4 || count <= termsInChunk(kind)) return chunks;
     const numbers = offsetsIn(merged(kind), (hash >> positionBits) * chunks.length, chunks.length);
     return numbers.map((number) => chunks[number]).filter((chunk) => chunk !== undefined);
   }

@@ -70,7 +70,7 @@ export function readProduct(survey: Survey): Product {
       if (role === 'test') tests.push(path);
     }
     if (role !== 'product') continue;
-    for (const [name] of digest.declares.slice(1)) count(declarations, name);
+    for (const { name } of symbols) count(declarations, hashOfName(name));
     const ranked = symbols.map((symbol) => ({
       symbol,
       info: {

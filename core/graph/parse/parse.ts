@@ -1,4 +1,3 @@
-import { deflateSync } from 'node:zlib';
 import { decode } from '../../reader/decode';
 import { sha256Of } from '../../reader/file-bytes';
 import { findMisreadLines } from '../../reader/masking/masked-file';
@@ -6,8 +5,10 @@ import { maskSpans } from '../../reader/masking/masking';
 import type { Language } from '../language';
 import { extractFacts } from './extract';
 import { type FileType, fileTypeOf } from './file-type';
+import { packFacts } from './packed-facts';
 import { type ParsedFile, skippedFile } from './parsed';
 import { summarizeFacts, withoutLocals } from './summarize';
+import { surfaceOf } from './surface';
 
 const minified = { fromLength: 3000, meanLineLength: 300 };
 
@@ -28,15 +29,15 @@ async function parse(fileType: FileType, bytes: Buffer, ownName?: string): Promi
   const { builder, hasErrors } = extracted;
   if (ownName) Object.assign(builder.symbolAt(0), { name: ownName, signature: `<${ownName}>` });
   const facts = { ...builder.facts, uses: withoutLocals(builder.facts) };
+  const summary = summarizeFacts(facts, sha256);
   return {
     summary: {
-      ...summarizeFacts(facts, sha256),
+      ...summary,
+      surface: surfaceOf(facts, [hasErrors, summary.aliases]),
       ...(hasErrors && { hasErrors }),
       ...((builder.hasSecrets || misread.length > 0) && { hasSecrets: true }),
     },
-    // The bytes are copied because a small Buffer is a view of a shared pool, all of which would be retained
-    // and sent between threads.
-    packed: new Uint8Array(deflateSync(JSON.stringify(facts), { level: 1 })),
+    packed: packFacts(facts),
   };
 }
 

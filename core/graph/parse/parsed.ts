@@ -1,7 +1,6 @@
-import { inflateSync } from 'node:zlib';
-import { FactBuilder } from '../fact-builder';
-import type { FileFacts } from '../facts';
+import { fileScope, type StoredFacts } from '../facts';
 import type { SkipReason } from '../graph';
+import { packFacts, unpackFacts } from './packed-facts';
 
 /** The names and counts of a file, which are enough to tell whether a query needs its facts. */
 export interface FileSummary {
@@ -12,6 +11,8 @@ export interface FileSummary {
   hasSecrets?: boolean;
   symbolCount: number;
   routeCount: number;
+  /** A hash of what other files can depend on, from `surfaceOf`. */
+  surface: number;
   declared: string[];
   mentioned: string[];
   /** Each name that the file also refers to by another name. */
@@ -23,10 +24,9 @@ export interface FileSummary {
   provided?: string[];
 }
 
-/** The stored result of parsing one file: its summary and its compressed facts. */
+/** The stored result of parsing one file: its summary and its packed facts. */
 export interface ParsedFile {
   summary: FileSummary;
-  /** The compressed facts. This is emptied once `factsOf` has unpacked them. */
   packed: Uint8Array;
 }
 
@@ -34,18 +34,24 @@ const noBytes = new Uint8Array();
 
 export function skippedFile(skipped: SkipReason, sha256 = ''): ParsedFile {
   const lists = { declared: [], mentioned: [], aliases: [], namespaces: [], extended: [] };
-  return { summary: { sha256, skipped, symbolCount: 0, routeCount: 0, ...lists }, packed: noBytes };
+  return {
+    summary: { sha256, skipped, symbolCount: 0, routeCount: 0, surface: skipped.length, ...lists },
+    packed: noBytes,
+  };
 }
 
-const unpacked = new WeakMap<ParsedFile, FileFacts>();
+const noFacts = unpackFacts(
+  packFacts({
+    ...{ symbols: [], uses: [], imports: [], routes: [] },
+    ...{ scopes: [{ bindings: [] }], expressions: [['unknown']], exports: fileScope },
+  }),
+);
+const unpacked = new WeakMap<ParsedFile, StoredFacts>();
 
 /** Returns a file's facts, unpacking them on first use. */
-export function factsOf(parsed: ParsedFile): FileFacts {
-  if (parsed.summary.skipped) return new FactBuilder('').facts;
-  const known = unpacked.get(parsed);
-  if (known) return known;
-  const facts: FileFacts = JSON.parse(inflateSync(parsed.packed).toString());
+export function factsOf(parsed: ParsedFile): StoredFacts {
+  if (parsed.summary.skipped) return noFacts;
+  const facts = unpacked.get(parsed) ?? unpackFacts(parsed.packed);
   unpacked.set(parsed, facts);
-  parsed.packed = noBytes;
   return facts;
 }

@@ -1,9 +1,9 @@
-import type { Expr, FileFacts, UseFact } from '../facts';
+import type { Expr, FileFacts, StoredFacts, UseFact } from '../facts';
 import type { FileSummary } from './parsed';
 
 /** Returns the last name in an expression, or '' for one that has none, such as `super`. */
-export function lastName(facts: FileFacts, expr: Expr): string {
-  const node = facts.expressions[expr];
+export function lastName(facts: Pick<StoredFacts, 'expressions' | 'symbols'>, expr: Expr): string {
+  const node = facts.expressions.at(expr);
   switch (node?.[0]) {
     case 'name':
     case 'type':
@@ -41,7 +41,7 @@ export function withoutLocals({ uses, expressions, scopes }: FileFacts): UseFact
   });
 }
 
-export function summarizeFacts(facts: FileFacts, sha256: string): FileSummary {
+export function summarizeFacts(facts: FileFacts, sha256: string): Omit<FileSummary, 'surface'> {
   const aliases = new Map<string, [string, string]>();
   const noteAlias = (value: Expr, alias: string) => {
     const original = lastName(facts, value);

@@ -21,12 +21,9 @@ export function absenceOf(evaluator: Evaluator, hierarchy: Hierarchy) {
       .some(
         (unit) =>
           unit.language.isDynamic?.(unit.path) &&
-          unit.facts.uses.some(
-            (use) =>
-              use.assigns &&
-              use.name === name &&
-              /missing|unknown/.test(evaluator.evaluate(unit, use.target).kind),
-          ),
+          unit.facts
+            .usesNamed(name)
+            .some((use) => use.assigns && /missing|unknown/.test(evaluator.evaluate(unit, use.target).kind)),
       ),
   );
 
@@ -86,7 +83,7 @@ export function absenceOf(evaluator: Evaluator, hierarchy: Hierarchy) {
     },
 
     ofName(unit: CompilationUnit, use: UseFact): Reason {
-      const node = unit.facts.expressions[use.target];
+      const node = unit.facts.expressions.at(use.target);
       const name = lastName(unit.facts, use.target);
       if (unit.language.isBuiltIn?.(name)) return 'undeclared';
       if (use.inMacro || unit.facts.probed?.includes(name)) return undefined;

@@ -22,7 +22,7 @@ const maxInferenceDepth = 4;
 const maxSignatures = 4;
 
 const hasRest = ({ unit, parameters }: ValueOf<'function'>) =>
-  unit.facts.expressions[parameters.at(-1) ?? 0]?.[0] === 'rest';
+  unit.facts.expressions.at(parameters.at(-1) ?? 0)?.[0] === 'rest';
 
 /** Infers the results of calls and the parameter types of callbacks. */
 export class CallResolver {
@@ -148,9 +148,9 @@ export class CallResolver {
       );
       return evaluator.instantiate(callee, typeArguments, from);
     }
-    const signature = unit.facts.expressions[fact.value ?? 0];
+    const signature = unit.facts.expressions.at(fact.value ?? 0);
     if (signature?.[0] !== 'function') return unknownValue;
-    if (receiver && unit.facts.expressions[signature[1]]?.[0] === 'this') return receiver;
+    if (receiver && unit.facts.expressions.at(signature[1])?.[0] === 'this') return receiver;
     return evaluator.evaluate(unit, signature[1], this.#inferred(symbol, symbol, args, callee.substitution));
   }
 

@@ -11,23 +11,21 @@ import { CompilationUnit, type Declaration } from './unit';
 export class Catalog {
   readonly #sources: Sources;
   readonly #stubs: ReadonlyMap<Language, CompilationUnit>;
-  readonly #modules: (language: Language) => ModuleResolver;
   readonly #found = new Map<string, readonly CompilationUnit[]>();
 
   constructor(sources: Sources) {
     this.#sources = sources;
-    this.#modules = memoize((language) => language.modules(sources.project));
     this.#stubs = new Map(
       Array.from(sources.stubs, ([language, parsed]) => [
         language,
-        new CompilationUnit({ path: '', hash: '', language, parsed }, true),
+        CompilationUnit.of({ path: '', hash: '', language, parsed }),
       ]),
     );
   }
 
   readonly unitAt = memoize((path: string) => {
     const file = this.#sources.open(path);
-    return file && new CompilationUnit(file);
+    return file && CompilationUnit.of(file);
   });
 
   readonly isSource = (path: string) => this.#sources.has(path);
@@ -37,18 +35,18 @@ export class Catalog {
   }
 
   modules({ language }: CompilationUnit): ModuleResolver {
-    return this.#modules(language);
+    return this.#sources.modules(language);
   }
 
   unitsWith(kind: TermKind, text: string): readonly CompilationUnit[] {
     return this.#unitsWithAll([[kind, text]]);
   }
 
-  symbolsNamed(name: string): Declaration[] {
-    return this.unitsWith('declared', name).flatMap(({ symbols }) =>
+  readonly symbolsNamed = memoize((name: string): readonly Declaration[] =>
+    this.unitsWith('declared', name).flatMap(({ symbols }) =>
       symbols.filter((symbol) => symbol.name === name),
-    );
-  }
+    ),
+  );
 
   /** Returns these names together with every alias of them in any file. */
   withAliases(names: readonly string[]): ReadonlySet<string> {
@@ -71,7 +69,7 @@ export class Catalog {
   }
 
   hasNamespace({ language }: CompilationUnit, name: string): boolean {
-    return this.#hasAnyWithin(`${familyOf(language)} ${name}`);
+    return this.#sources.hasNamespace(`${familyOf(language)} ${name}`);
   }
 
   unitsOfNamespace({ language }: CompilationUnit, namespace: string): readonly CompilationUnit[] {
@@ -81,8 +79,8 @@ export class Catalog {
   /** Returns the files that contribute to a namespace and that declare this name anywhere. */
   unitsIn({ language }: CompilationUnit, namespace: string, name: string): readonly CompilationUnit[] {
     return this.#unitsWithAll([
-      ['namespace', `${familyOf(language)} ${namespace}`],
       ['declared', name],
+      ['namespace', `${familyOf(language)} ${namespace}`],
     ]);
   }
 
@@ -93,10 +91,9 @@ export class Catalog {
     ...this.inOtherCases('mentioned', name),
   ]);
 
-  readonly #hasAnyWithin = memoize((text: string) => !this.#search([['within', text]]).next().done);
-
   #unitsWithAll(terms: IndexTerms): readonly CompilationUnit[] {
-    const key = terms.join('\0');
+    let key = '';
+    for (const [kind, text] of terms) key += `${kind} ${text}\0`;
     const units = this.#found.get(key) ?? [...this.#search(terms)];
     this.#found.set(key, units);
     return units;

@@ -53,7 +53,7 @@ export class Evaluator {
     const key = expressionKey(unit, expr);
     const known = substitution ? substitution.known.get(key) : values[expr];
     if (known) return known;
-    const node = unit.facts.expressions[expr];
+    const node = unit.facts.expressions.at(expr);
     if (!node || this.#pending.has(key) || this.#pending.size > maxDepth) return unknownValue;
     this.#pending.add(key);
     try {
@@ -270,7 +270,7 @@ export class Evaluator {
    * Resolves `super.name` in a class with several bases, where it means the first base that has the member.
    */
   #ofSuper(unit: CompilationUnit, of: Expr, name: string): Value | undefined {
-    const node = unit.facts.expressions[of];
+    const node = unit.facts.expressions.at(of);
     const self = node?.[0] === 'super' ? this.types.enclosingType(unit, node[1]) : undefined;
     const hasSeveral =
       self?.kind === 'instance' && !unit.language.implicitThis && this.types.basesOf(self).length > 1;

@@ -10,8 +10,8 @@ function submodulesOf(evaluator: Evaluator, unit: CompilationUnit, specifier: st
   if (!evaluator.catalog.modules(unit).submodule) return [];
   const { uses, expressions } = unit.facts;
   return uses.flatMap(({ kind, target }) => {
-    const node = expressions[target];
-    const source = kind === 'import' && node?.[0] === 'member' ? expressions[node[1]] : undefined;
+    const node = expressions.at(target);
+    const source = kind === 'import' && node?.[0] === 'member' ? expressions.at(node[1]) : undefined;
     const value = source?.[0] === 'module' && source[1] === specifier && evaluator.evaluate(unit, target);
     return value && value.kind === 'module' ? value.units.map(({ path }) => path) : [];
   });
@@ -20,6 +20,7 @@ function submodulesOf(evaluator: Evaluator, unit: CompilationUnit, specifier: st
 /** Resolves each of a file's imports to the files that it depends on. */
 export function importsOf(evaluator: Evaluator, unit: CompilationUnit, uses: () => readonly Use[]): Import[] {
   const { catalog } = evaluator;
+  let usedByNamespace: Map<string | undefined, Declaration[]> | undefined;
   return unit.facts.imports.map(({ specifier, line, typeOnly = false }) => {
     const target = catalog.modules(unit).resolveModule(specifier, unit.path);
     const statement = { path: unit.path, specifier, line, typeOnly };
@@ -29,10 +30,15 @@ export function importsOf(evaluator: Evaluator, unit: CompilationUnit, uses: () 
       return { ...statement, targets: [...paths].filter(catalog.isSource), external: false };
     }
     // A file that imports a namespace depends only on the files whose symbols it uses.
-    const paths = uses()
-      .flatMap(({ to, confidence }) => (confidence === 'certain' ? (to as Declaration) : []))
-      .filter((to) => to.unit !== unit && catalog.namespaceOf(to.unit, to.fact.scope) === target.namespace)
-      .map(({ path }) => path);
+    usedByNamespace ??= Map.groupBy(
+      new Set(
+        uses().flatMap(({ to, confidence }) =>
+          confidence === 'certain' && to.path !== unit.path ? (to as Declaration) : [],
+        ),
+      ),
+      (to) => catalog.namespaceOf(to.unit, to.fact.scope),
+    );
+    const paths = usedByNamespace.get(target.namespace)?.map(({ path }) => path);
     return {
       ...statement,
       targets: [...new Set(paths)],

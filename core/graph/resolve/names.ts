@@ -50,7 +50,7 @@ export class NameResolver {
             id,
             wanted,
             substitution,
-            ({ value }) => unit.facts.expressions[value]?.[0] !== 'symbol',
+            ({ value }) => unit.facts.expressions.at(value)?.[0] !== 'symbol',
           ) ??
           (seesMembers
             ? this.#inBody(unit, id, types.enclosingType(unit, id), wanted, substitution)
@@ -143,7 +143,7 @@ export class NameResolver {
   ) {
     const values: Value[] = [];
     for (const binding of unit.bindings(id, wanted.name)) {
-      const kind = unit.facts.expressions[binding.value]?.[0];
+      const kind = unit.facts.expressions.at(binding.value)?.[0];
       const isLocal = !binding.alias && kind !== 'symbol' && kind !== 'variable' && kind !== 'accessor';
       if (!accepts(binding) || (isLocal && wanted.typesOnly)) continue;
       const value = this.evaluator.evaluate(unit, binding.value, substitution);

@@ -45,7 +45,7 @@ export function chooseOverloads(symbols: readonly Declaration[], count: number |
 }
 
 function parameterNames({ unit: { facts }, fact }: Declaration): string {
-  const signature = facts.expressions[fact.value ?? 0];
+  const signature = facts.expressions.at(fact.value ?? 0);
   const [, , ...parameters] = signature?.[0] === 'function' ? signature : [];
   return parameters.map((parameter) => lastName(facts, parameter)).join();
 }
@@ -55,7 +55,7 @@ export class OverloadResolver {
   constructor(readonly evaluator: Evaluator) {}
 
   parametersOf({ symbol: { unit, fact }, substitution }: Pick<Callable, 'symbol' | 'substitution'>): Value[] {
-    const signature = unit.facts.expressions[fact.value ?? 0];
+    const signature = unit.facts.expressions.at(fact.value ?? 0);
     const [, , ...parameters] = signature?.[0] === 'function' ? signature : [];
     return parameters.map((parameter) => this.evaluator.evaluate(unit, parameter, substitution));
   }

@@ -38,15 +38,24 @@ function describe({ path, hash, language, parsed: { summary } }: SourceFile): Gr
   };
 }
 
-/**
- * Creates the graph of a set of source files. Nothing is resolved until it is asked for. Without `guesses`, a use is
- * not matched by its name alone, which would open every file that declares that name.
- */
-export function resolveGraph(sources: Sources, withheld = 0, { guesses = true } = {}): Graph {
+export interface ResolverOptions {
+  /**
+   * No use is matched by its name alone, and every unresolved one is `unknown`. Finding out more would open every file
+   * that declares the name.
+   */
+  onlyCertain?: boolean;
+}
+
+/** Creates the graph of a set of source files. Nothing is resolved until it is asked for. */
+export function resolveGraph(
+  sources: Sources,
+  withheld = 0,
+  { onlyCertain = false }: ResolverOptions = {},
+): Graph {
   const catalog = new Catalog(sources);
   const evaluator = new Evaluator(catalog);
   const hierarchy = hierarchyOf(evaluator);
-  const resolve = targetFinder(evaluator, hierarchy, guesses);
+  const resolve = targetFinder(evaluator, hierarchy, onlyCertain);
   const providersOf = providerFinder(evaluator);
 
   const receiversAt = new Map<Use, readonly Declaration[]>();
@@ -61,11 +70,10 @@ export function resolveGraph(sources: Sources, withheld = 0, { guesses = true } 
 
   /** Resolves a file's uses one name at a time, so that a query about one name resolves no others. */
   const resolverIn = memoize((unit: CompilationUnit) => {
-    const byName = Map.groupBy(unit.facts.uses, ({ name }) => name);
     return memoize((name: string) => {
       const uses: Use[] = [];
       const unresolved: UnresolvedUse[] = [];
-      for (const fact of byName.get(name) ?? []) {
+      for (const fact of unit.facts.usesNamed(name)) {
         const { targets, confidence, receivers, wrapped = [], unresolved: reason } = resolve(unit, fact);
         for (const to of targets) {
           const use = Object.assign(siteOf(unit, fact), { to, confidence });

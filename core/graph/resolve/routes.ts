@@ -81,7 +81,7 @@ export function routesOf(evaluator: Evaluator): GraphRoute[] {
 
   /** Returns the class that a member is looked up in, if it has one of these external bases. */
   function classWithBase(unit: CompilationUnit, member: Expr, bases: readonly string[]) {
-    const node = unit.facts.expressions[member];
+    const node = unit.facts.expressions.at(member);
     return symbolsOf(evaluator.evaluate(unit, node?.[0] === 'member' ? node[1] : unknown)).find((type) =>
       evaluator.types
         .linearize(instanceOf(type))

@@ -1,5 +1,5 @@
 import type { Totals } from '../graph';
-import { familyOf, type Language, type Project } from '../language';
+import { familyOf, type Language, type ModuleResolver } from '../language';
 import { factsOf, type ParsedFile } from '../parse/parsed';
 
 /** A parse result together with the path at which one source tree has it. */
@@ -56,12 +56,14 @@ export type IndexTerms = readonly [Term, ...Term[]];
 /** The source files of one source tree, as the resolver sees them. No file is read until it is needed. */
 export interface Sources {
   readonly totals: Totals;
-  readonly project: Project;
   readonly stubs: ReadonlyMap<Language, ParsedFile>;
   /** Returns the paths in order, as the other methods do. */
   paths(): Iterable<string>;
   has(path: string): boolean;
   open(path: string): SourceFile | undefined;
+  modules(language: Language): ModuleResolver;
+  /** Checks whether any file has this `within` term. */
+  hasNamespace(term: string): boolean;
   /** Returns the files that declare or extend a name containing this lower-case text. */
   pathsWithNamePart(text: string): Iterable<string>;
   /** Returns each file with the names that it declares or extends, in lower case and joined by dots. */

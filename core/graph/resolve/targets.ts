@@ -35,9 +35,9 @@ const scopeKeyOf = ({ path, fact }: Declaration) => `${path} ${fact.scope}`;
 
 function receiversOf(evaluator: Evaluator, member: Value, unit: CompilationUnit, { target, kind }: UseFact) {
   const { expressions } = unit.facts;
-  const node = expressions[target];
+  const node = expressions.at(target);
   const of = node?.[0] === 'member' ? node[1] : 0;
-  if (expressions[of]?.[0] === 'super') return [];
+  if (expressions.at(of)?.[0] === 'super') return [];
   const holder = evaluator.evaluate(unit, of);
   // `Base.save(self)` and `Base::save()` are how some languages say `super`.
   if (kind === 'call' && holder.kind === 'symbol' && holder.symbol.kind === 'class' && !holder.viaVariable)
@@ -51,13 +51,13 @@ function receiversOf(evaluator: Evaluator, member: Value, unit: CompilationUnit,
 }
 
 /** Returns a function that resolves a use to its target symbols, with a confidence. */
-export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy, guesses: boolean) {
+export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy, onlyCertain: boolean) {
   const { catalog, types } = evaluator;
   const absence = absenceOf(evaluator, hierarchy);
   const traitMethods = traitMethodFinder(evaluator);
   const includes = includesOf(catalog);
   const callablesNamed = memoize((name: string) =>
-    guesses ? catalog.symbolsNamed(name).filter(hasCallableKind) : [],
+    onlyCertain ? [] : catalog.symbolsNamed(name).filter(hasCallableKind),
   );
 
   function guess(
@@ -65,11 +65,10 @@ export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy, guesses
     use: UseFact,
     unresolved: UseResolution['unresolved'],
   ): UseResolution {
-    const isTest = unit.language.isTest(unit.path);
     const candidates = callablesNamed(lastName(unit.facts, use.target)).filter(
       (symbol) =>
         familyOf(symbol.unit.language) === familyOf(unit.language) &&
-        (isTest || !symbol.test) &&
+        (unit.isTest || !symbol.test) &&
         (symbol.kind === 'method' || (symbol.exported && use.kind === 'call')),
     );
     const targets = chooseOverloads(candidates, use.arguments);
@@ -77,7 +76,7 @@ export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy, guesses
   }
 
   function named(value: Value, unit: CompilationUnit, use: UseFact): Callable[] {
-    const form = unit.facts.expressions[use.target]?.[0];
+    const form = unit.facts.expressions.at(use.target)?.[0];
     return optionsOf(value).flatMap((option): Callable | [] => {
       if (option.kind === 'symbol') return option.viaVariable ? [] : option;
       if (option.kind === 'instance' && (form === 'super' || form === 'this' || form === 'instance'))
@@ -189,7 +188,7 @@ export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy, guesses
 
   /** A use of a union's member is a use of that member in each of its types, as a call through a base is. */
   function chooseInEachType(unit: CompilationUnit, use: UseFact, found: readonly Callable[]): UseResolution {
-    const isMember = unit.facts.expressions[use.target]?.[0] === 'member';
+    const isMember = unit.facts.expressions.at(use.target)?.[0] === 'member';
     const typeOf = ({ receiver, symbol }: Callable) =>
       receiver?.kind === 'instance'
         ? receiver.symbol
@@ -226,7 +225,7 @@ export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy, guesses
 
   /** A keyword argument names a field only in a call of a class that has no constructor of its own. */
   function takesFields(unit: CompilationUnit, use: UseFact): boolean {
-    const node = unit.facts.expressions[use.target];
+    const node = unit.facts.expressions.at(use.target);
     const type = evaluator.evaluate(unit, node?.[0] === 'member' ? node[1] : 0);
     return (
       type.kind === 'symbol' &&
@@ -240,12 +239,12 @@ export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy, guesses
   return (unit: CompilationUnit, use: UseFact): UseResolution => {
     if (use.keyword && !takesFields(unit, use)) return nothing;
     const value = evaluator.evaluate(unit, use.target);
-    const isMember = unit.facts.expressions[use.target]?.[0] === 'member';
+    const isMember = unit.facts.expressions.at(use.target)?.[0] === 'member';
     const isUndeclared = value.kind === 'external' && value.origin === 'undeclared';
     const isAbsent = isUndeclared || (value.kind === 'missing' && value.inModule);
     const statics = isAbsent && unit.language.includes ? includes.statics(unit, use.name) : [];
     if (statics.length > 0) return choose(unit, use, statics.map(asValue));
-    if (isUndeclared) return { ...nothing, unresolved: absence.ofName(unit, use) };
+    if (isUndeclared) return { ...nothing, unresolved: onlyCertain ? 'unknown' : absence.ofName(unit, use) };
     const isForeign =
       unit.language.traits && use.kind === 'call' && (value.kind === 'external' || value.kind === 'missing');
     const given = isForeign ? traitMethods(unit, use) : undefined;
@@ -254,7 +253,8 @@ export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy, guesses
     if (value.kind === 'external')
       return isMember && use.kind === 'call' ? extensionMethods(unit, use) : nothing;
     if (value.kind === 'missing' || value.kind === 'unknown') {
-      const unresolved = value.kind === 'missing' ? absence.ofMember(unit, use, value) : 'unknown';
+      const unresolved =
+        value.kind === 'missing' && !onlyCertain ? absence.ofMember(unit, use, value) : 'unknown';
       return isMember && !isAbsent && !use.keyword
         ? guess(unit, use, unresolved)
         : { ...nothing, unresolved };

@@ -20,7 +20,8 @@ export function traitMethodFinder(evaluator: Evaluator) {
 
   const implementationsOf = memoize((trait: Declaration) =>
     catalog.unitsWith('mentioned', trait.name).flatMap((unit) =>
-      unit.facts.scopes.flatMap(({ extension }, scope) => {
+      unit.facts.extensions.flatMap((scope) => {
+        const { extension } = unit.scope(scope);
         const bases = extension?.bases?.map((base) => evaluator.evaluate(unit, base)) ?? [];
         if (!bases.some((base) => base.kind === 'instance' && base.symbol === trait)) return [];
         const type = types.enclosingType(unit, scope);
@@ -42,7 +43,7 @@ export function traitMethodFinder(evaluator: Evaluator) {
   );
 
   return (unit: CompilationUnit, use: UseFact): { methods: Declaration[]; isSure: boolean } => {
-    const [node, providers] = [unit.facts.expressions[use.target], providersOf(use.name)];
+    const [node, providers] = [unit.facts.expressions.at(use.target), providersOf(use.name)];
     if (node?.[0] !== 'member' || providers.length === 0) return { methods: [], isSure: false };
     const receivers = optionsOf(evaluator.dereference(evaluator.evaluate(unit, node[1])));
     const [names, isOwn] = [

@@ -68,7 +68,7 @@ export class TypeResolver {
   membersOf(symbol: Declaration): Declaration[] {
     return this.#partsOf(symbol).flatMap(({ unit, scope }) =>
       (scope === undefined ? [] : unit.scope(scope).bindings).flatMap(({ value }) => {
-        const node = unit.facts.expressions[value];
+        const node = unit.facts.expressions.at(value);
         return (node?.[0] === 'symbol' && unit.symbols[node[1]]) || [];
       }),
     );
@@ -231,10 +231,7 @@ export class TypeResolver {
     const { facts } = unit;
     const byName =
       this.#extensions.get(unit) ??
-      Map.groupBy(
-        facts.scopes.flatMap(({ extension }, id) => (extension ? id : [])),
-        (id) => lastName(facts, unit.scope(id).extension?.type ?? 0),
-      );
+      Map.groupBy(facts.extensions, (id) => lastName(facts, unit.scope(id).extension?.type ?? 0));
     this.#extensions.set(unit, byName);
     return byName.get(name) ?? [];
   }

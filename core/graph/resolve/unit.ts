@@ -1,4 +1,4 @@
-import type { Binding, FileFacts, LexicalScope, ScopeId, SymbolFact, SymbolKind } from '../facts';
+import type { Binding, LexicalScope, ScopeId, StoredFacts, SymbolFact, SymbolKind } from '../facts';
 import type { GraphSymbol } from '../graph';
 import type { Language } from '../language';
 import { factsOf, type ParsedFile } from '../parse/parsed';
@@ -14,12 +14,63 @@ export const isWhole = ({ parsed: { summary } }: SourceFile) => !summary.skipped
 export const hasCallableKind = ({ kind }: GraphSymbol) => callableKinds.has(kind);
 
 /**
- * A symbol with its file and its stored fact, which the resolver needs. Both are non-enumerable, so that a
+ * A symbol with its file and its stored fact, which the resolver needs. Neither is a property of its own, so that a
  * query never copies them into a result.
  */
-export interface Declaration extends GraphSymbol {
-  readonly unit: CompilationUnit;
-  readonly fact: SymbolFact;
+export class Declaration implements GraphSymbol {
+  readonly name: string;
+  readonly kind: SymbolKind;
+  readonly path: string;
+  readonly line: number;
+  readonly column: number;
+  readonly startLine: number;
+  readonly endLine: number;
+  readonly bounds: SymbolFact['bounds'];
+  readonly arity: SymbolFact['arity'];
+  readonly signature: string;
+  readonly signatureHash: number;
+  readonly bodyHash: number;
+  readonly exported: boolean;
+  readonly declarationOnly: boolean;
+  readonly test: boolean;
+  readonly entry: boolean;
+  readonly #unit: CompilationUnit;
+  readonly #fact: SymbolFact;
+
+  constructor(
+    unit: CompilationUnit,
+    fact: SymbolFact,
+    readonly id: string,
+    readonly container: string | undefined,
+    readonly parent: GraphSymbol | undefined,
+  ) {
+    this.#unit = unit;
+    this.#fact = fact;
+    this.path = unit.path;
+    this.name = fact.name;
+    this.kind = fact.kind;
+    this.line = fact.line;
+    this.column = fact.column;
+    this.startLine = fact.startLine;
+    this.endLine = fact.endLine;
+    this.bounds = fact.bounds;
+    this.arity = fact.arity;
+    this.signature = fact.signature;
+    this.signatureHash = fact.signatureHash;
+    this.bodyHash = fact.bodyHash;
+    this.exported = fact.exported === true;
+    this.declarationOnly = fact.declarationOnly === true;
+    this.test = unit.isTest || fact.test === true || parent?.test === true;
+    this.entry = fact.entry === true;
+  }
+
+  get unit(): CompilationUnit {
+    return this.#unit;
+  }
+
+  get fact(): SymbolFact {
+    return this.#fact;
+  }
 }
 
 /** Checks whether a member is in a block that implements a trait for a type. */
@@ -27,30 +78,41 @@ export const isInTraitBlock = ({ unit, fact }: Declaration) =>
   Boolean(unit.scope(fact.scope).extension?.bases?.length);
 
 const longScope = 12;
-const tables = new WeakMap<LexicalScope, Map<string, Binding[]>>();
+const units = new WeakMap<ParsedFile, Map<string, CompilationUnit>>();
+const noBindings: readonly Binding[] = [];
 let nextId = 0;
 
-/** One source file in one graph. It unpacks the file's facts and creates its symbols on first use. */
+/** One source file, or with an empty path a language's stubs. It unpacks the file's facts and creates its symbols on first use. */
 export class CompilationUnit implements SourceFile {
   readonly id = nextId++;
   readonly path: string;
   readonly hash: string;
   readonly language: Language;
   readonly parsed: ParsedFile;
-  #facts: FileFacts | undefined;
+  readonly isStub: boolean;
+  readonly isTest: boolean;
+  readonly #tables: Record<ScopeId, Map<string, Binding[]>> = {};
+  #facts: StoredFacts | undefined;
   #symbols: Declaration[] | undefined;
 
-  constructor(
-    file: SourceFile,
-    readonly isStub = false,
-  ) {
+  /** A unit holds nothing that was resolved, so the graphs that have the same file share it. */
+  static of(file: SourceFile): CompilationUnit {
+    const byPath = units.get(file.parsed) ?? new Map<string, CompilationUnit>();
+    const unit = byPath.get(file.path) ?? new CompilationUnit(file);
+    units.set(file.parsed, byPath.set(file.path, unit));
+    return unit;
+  }
+
+  private constructor(file: SourceFile) {
+    this.isStub = file.path === '';
+    this.isTest = file.language.isTest(file.path);
     this.path = file.path;
     this.hash = file.hash;
     this.language = file.language;
     this.parsed = file.parsed;
   }
 
-  get facts(): FileFacts {
+  get facts(): StoredFacts {
     this.#facts ??= factsOf(this.parsed);
     return this.#facts;
   }
@@ -61,20 +123,19 @@ export class CompilationUnit implements SourceFile {
   }
 
   scope(id: ScopeId): LexicalScope {
-    return this.facts.scopes[id] ?? { bindings: [] };
+    return this.facts.scopes.at(id) ?? { bindings: [] };
   }
 
   bindings(id: ScopeId, name: string): readonly Binding[] {
     const scope = this.scope(id);
+    if (scope.bindings.length === 0) return noBindings;
     if (scope.bindings.length < longScope) return scope.bindings.filter((binding) => binding.name === name);
-    const table = tables.get(scope) ?? Map.groupBy(scope.bindings, (binding) => binding.name);
-    tables.set(scope, table);
-    return table.get(name) ?? [];
+    this.#tables[id] ??= Map.groupBy(scope.bindings, (binding) => binding.name);
+    return this.#tables[id].get(name) ?? noBindings;
   }
 
   #declare(): Declaration[] {
     const { path, facts } = this;
-    const isTest = this.language.isTest(path);
     const symbols: Declaration[] = [];
     const repeats = new Map<string, number>();
     for (const fact of facts.symbols) {
@@ -83,34 +144,15 @@ export class CompilationUnit implements SourceFile {
       const holder = symbols[owner ?? -1] ?? parent;
       const container = extension
         ? lastName(facts, extension.type)
-        : holder && [holder.container, holder.name].filter(Boolean).join('.');
+        : holder &&
+          (holder.container && holder.name
+            ? `${holder.container}.${holder.name}`
+            : holder.container || holder.name);
       const fullName = container ? `${container}.${fact.name}` : fact.name;
       const repeat = (repeats.get(fullName) ?? 0) + 1;
       repeats.set(fullName, repeat);
-      const symbol: GraphSymbol = {
-        id: `${path}#${fullName}${repeat > 1 ? `~${repeat}` : ''}`,
-        name: fact.name,
-        kind: fact.kind,
-        path,
-        container,
-        parent,
-        line: fact.line,
-        column: fact.column,
-        startLine: fact.startLine,
-        endLine: fact.endLine,
-        bounds: fact.bounds,
-        arity: fact.arity,
-        signature: fact.signature,
-        signatureHash: fact.signatureHash,
-        bodyHash: fact.bodyHash,
-        exported: fact.exported === true,
-        declarationOnly: fact.declarationOnly === true,
-        test: isTest || fact.test === true || parent?.test === true,
-        entry: fact.entry === true,
-      };
-      symbols.push(
-        Object.defineProperties(symbol, { unit: { value: this }, fact: { value: fact } }) as Declaration,
-      );
+      const id = `${path}#${fullName}${repeat > 1 ? `~${repeat}` : ''}`;
+      symbols.push(new Declaration(this, fact, id, container, parent));
     }
     return symbols;
   }

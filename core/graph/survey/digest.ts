@@ -1,7 +1,7 @@
-import { posix } from 'node:path';
 import { crc32 } from 'node:zlib';
 import type { SymbolKind } from '../facts';
 import type { Graph, GraphSymbol, Role } from '../graph';
+import type { FileSummary } from '../parse/parsed';
 import { dependenciesOf } from '../queries/cycles';
 import { roleOf, roleOfSymbol, roleOfUse } from '../queries/roles';
 import { isBodiless, isCallable, isDeclaredIn } from '../queries/symbols';
@@ -28,7 +28,6 @@ export interface SymbolDigest {
 /** One file's symbols and resolved uses. For a file that is not product code, it has little more than names. */
 export interface FileDigest {
   path: string;
-  hash: string;
   role: Role;
   symbols: SymbolDigest[];
   /**
@@ -42,10 +41,8 @@ export interface FileDigest {
   loads: [line: number, target: string][];
   /** It has a script's name and makes a call. */
   mayBeScript?: true;
-  /** The hashes of the names that it uses. */
+  /** For a test or an example, the hashes of the names that it uses. */
   mentions: number[];
-  /** The hash of each name that it declares, with a hash of the declaration. */
-  declares: [name: number, declaration: number][];
 }
 
 const scriptName = /(?:^|\/)(?:main|index|app|server|cli|__main__|manage)\.(?:[cm]?[jt]sx?|py|rb|php)$/;
@@ -53,11 +50,6 @@ const scriptName = /(?:^|\/)(?:main|index|app|server|cli|__main__|manage)\.(?:[c
 export const hashOfName = (name: string) => crc32(name);
 
 const keyOf = ({ id, path }: GraphSymbol) => id.slice(path.length + 1);
-
-/** Returns the name by which a path or an import's specifier refers to a module. */
-function moduleName(path: string): string {
-  return posix.parse(path.replace(/\/(?:index|__init__|mod)\.\w+$/, '')).name;
-}
 
 /** Checks for a symbol that a package's users can name. `exported` alone also holds for package-private code. */
 function isPublic(symbol: GraphSymbol, language: string): boolean {
@@ -104,13 +96,8 @@ function digestUses(graph: Graph, path: string, own: readonly GraphSymbol[]): Fi
   );
 }
 
-/** Resolves one file. `mentioned` is the list of names in its summary. */
-export function digestFile(
-  graph: Graph,
-  path: string,
-  hash: string,
-  mentioned: readonly string[],
-): FileDigest {
+/** Resolves one file. */
+export function digestFile(graph: Graph, path: string, summary: FileSummary | undefined): FileDigest {
   const role = roleOf(graph, path);
   const language = graph.file(path)?.language ?? '';
   const declared = role === 'test' ? [] : graph.symbolsIn(path).filter(({ test }) => !test);
@@ -120,22 +107,14 @@ export function digestFile(
   const imports = role === 'test' ? [] : graph.importsIn(path);
   const isScript =
     role !== 'test' && scriptName.test(path) && graph.usesIn(path).some(({ kind }) => kind === 'call');
-  const declarations = [
-    [moduleName(path), 0] as const,
-    ...declared.map(({ name, signatureHash }) => [name, signatureHash] as const),
-  ];
   return {
     path,
-    hash,
     role,
     symbols: own.map((symbol) => digestSymbol(graph, symbol, language)),
     uses: role === 'product' ? digestUses(graph, path, own) : [],
     imports: [...new Set(imports.flatMap(({ targets }) => targets))],
     loads: dependenciesOf(graph, path).map(({ line, target }) => [line, target]),
     ...(isScript && { mayBeScript: true }),
-    mentions: [...new Set([...mentioned, ...imports.map(({ specifier }) => moduleName(specifier))])].map(
-      hashOfName,
-    ),
-    declares: declarations.map(([name, signature]) => [hashOfName(name), crc32(`${path} ${signature}`)]),
+    mentions: role === 'test' || role === 'example' ? (summary?.mentioned ?? []).map(hashOfName) : [],
   };
 }

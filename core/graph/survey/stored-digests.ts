@@ -1,95 +1,108 @@
 import { hash as digestOf } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
 import { deflateSync, inflateSync } from 'node:zlib';
 import type { Graph } from '../graph';
-import type { ListedFile } from '../index/chunk';
-import { originOf } from '../index/graph-from';
-import { sourceFile } from '../index/indexed-sources';
+import { isAttributesFile } from '../index/attributes';
+import { type Chunk, type ListedFile, positionBits } from '../index/chunk';
+import { hashOfTerm } from '../index/chunk-index';
+import { graphOver, originOf } from '../index/graph-from';
+import { stubsKey } from '../index/load';
 import { IndexStore } from '../index/store';
 import { languages } from '../languages/table';
 import { fileTypeOf } from '../parse/file-type';
 import type { SourcedContext } from '../queries/cite';
 import { digestFile, type FileDigest } from './digest';
-import { scratchGraphs } from './scratch-graph';
+import { type Inputs, inputSums, recordInputs } from './inputs';
 
 /** Raise the first number when a digest changes. */
-const version = `1 ${languages.map((language) => language.version)}`;
+const version = `2 ${languages.map((language) => language.version)}`;
+const batchFiles = { usual: 32, most: 64 };
 
-/**
- * A digest with what it was resolved against: the id of the whole source tree at first, and then a sum of the
- * declarations of the names that it uses.
- */
-type StoredDigest = FileDigest & { against: string | number };
-
-interface StoredRow {
-  /** A hash of the version, the manifests and the attributes, which bear on every file. */
-  settings: string;
-  packed: string;
+/** The digests of a batch of files, with what they were resolved against. */
+interface Row {
+  summary: Inputs & {
+    /** A hash of the batch's own files, and of the settings that bear on every file. */
+    of: string;
+    /** A hash of the tree's paths and manifests. While it is the same, so is the meaning of every specifier. */
+    layout: string;
+    keySum: number;
+    specifierSum: number;
+  };
+  packed: Uint8Array;
 }
 
-const pack = (digests: readonly StoredDigest[]) =>
-  deflateSync(JSON.stringify(digests), { level: 1 }).toString('base64');
-const unpack = (packed: string): StoredDigest[] =>
-  JSON.parse(inflateSync(Buffer.from(packed, 'base64')).toString());
+const hashOf = (value: unknown) => digestOf('sha1', JSON.stringify(value));
+const unpack = (packed: Uint8Array): FileDigest[] => JSON.parse(inflateSync(packed).toString());
+
+/** The paths decide where a batch ends, so a new file moves no other batch. */
+export const endsBatch = (path: string) => (hashOfTerm(path) >> positionBits) % batchFiles.usual === 0;
+
+function* batchesOf(chunk: Chunk): Generator<ListedFile[]> {
+  const batch: ListedFile[] = [];
+  for (const file of chunk.files().filter(([path]) => fileTypeOf(path))) {
+    if (batch.push(file) === batchFiles.most || endsBatch(file[0])) yield batch.splice(0);
+  }
+  if (batch.length > 0) yield batch;
+}
 
 /**
- * Brings the digest of every source file up to date, and returns a function that reads them in path order. A file
- * is resolved again if it changed, or if a declaration of a name that it uses did. Each chunk's digests are stored
- * as soon as they are ready, so an interrupted run is not lost, and they are held in memory only in compressed form.
+ * Brings the digest of every source file up to date, and returns a function that reads them in path order.
+ *
+ * Each batch of neighbouring files is resolved by a resolver of its own, which notes what it reads. So memory does not
+ * grow with the repository, and the batch is resolved again only if one of its files or of those inputs has changed.
+ * It is stored as soon as it is ready, so an interrupted run is not lost.
  */
 export async function updateDigests(graph: Graph, { repository, signal, source }: SourcedContext) {
-  const { indexed, read } = originOf(graph);
-  const store = new IndexStore(repository);
-  const nextGraph = scratchGraphs(graph, signal, { guesses: false });
-  const { chunks } = indexed.files;
-  const tree = digestOf('sha1', chunks.map(({ id }) => id).join());
-  const settings = digestOf('sha1', JSON.stringify([version, ...indexed.manifests]));
+  const { indexed, sources } = originOf(graph);
+  const store = new IndexStore<Row>(repository);
+  const sums = inputSums(indexed, sources);
+  const attributes = [...indexed.manifests].filter(([path]) => isAttributesFile(path));
+  const stubs = Array.from(indexed.stubs.keys(), (language) => [
+    stubsKey(language),
+    sources.modules(language).generatesCode,
+  ]);
+  const settings = hashOf([version, attributes, stubs]);
+  const layout = hashOf([[...indexed.files.paths()], ...indexed.manifests]);
   const keyOf = (first: string, kind = source === 'working' ? 'working' : 'commit') =>
     `digests ${kind} ${repository.root} ${first}`;
 
-  async function resolve([path, hash]: ListedFile): Promise<StoredDigest> {
-    const copy = await nextGraph();
-    const mentioned = sourceFile(path, hash, (key) => (copy.file(path)?.skipped ? undefined : read(key)))
-      ?.parsed.summary.mentioned;
-    // A partial clone may fetch an unreadable file later, so its digest is never taken as current.
-    const isUnread = copy.file(path)?.skipped === 'unreadable';
-    return { ...digestFile(copy, path, isUnread ? '' : hash, mentioned ?? []), against: tree };
+  function resolve(batch: readonly ListedFile[], of: string): Row {
+    const recorded = recordInputs(sources);
+    const own = graphOver(indexed, recorded.sources, graph.withheld, { onlyCertain: true });
+    const digests = batch.map(([path]) => digestFile(own, path, sources.open(path)?.parsed.summary));
+    const inputs = recorded.inputs();
+    return {
+      summary: {
+        ...inputs,
+        of,
+        layout,
+        keySum: sums.ofKeys(inputs),
+        specifierSum: sums.ofSpecifiers(inputs),
+      },
+      packed: deflateSync(JSON.stringify(digests), { level: 1 }),
+    };
   }
 
-  function save(first: string, digests: readonly StoredDigest[]): string {
-    const packed = pack(digests);
-    store.writeJson(keyOf(first), { settings, packed } satisfies StoredRow);
-    return packed;
-  }
+  const isCurrent = ({ summary }: Row, of: string) =>
+    summary.of === of &&
+    summary.keySum === sums.ofKeys(summary) &&
+    (summary.layout === layout || summary.specifierSum === sums.ofSpecifiers(summary));
 
-  const rows = new Map<string, string>();
-  const declarations = new Map<number, number>();
-  for (const chunk of chunks) {
-    const { first } = chunk;
-    const row = store.readJson<StoredRow>(keyOf(first)) ?? store.readJson<StoredRow>(keyOf(first, 'working'));
-    const before = row?.settings === settings ? unpack(row.packed) : [];
-    const byPath = new Map(before.map((digest) => [digest.path, digest]));
-    const digests: StoredDigest[] = [];
-    for (const file of chunk.files().filter(([path]) => fileTypeOf(path))) {
-      const known = byPath.get(file[0]);
-      digests.push(known?.hash === file[1] ? known : await resolve(file));
+  const packs: Uint8Array[] = [];
+  let pausedAt = performance.now();
+  for (const batch of indexed.files.chunks.values().flatMap(batchesOf)) {
+    if (performance.now() - pausedAt > 50) {
+      // Other queries get their turn, and what the last batches opened can be collected.
+      await setImmediate();
+      pausedAt = performance.now();
     }
-    const isSame = digests.length === before.length && digests.every((digest, at) => digest === before[at]);
-    rows.set(first, row?.settings === settings && isSame ? row.packed : save(first, digests));
-    for (const [name, declaration] of digests.flatMap(({ declares }) => declares))
-      declarations.set(name, ((declarations.get(name) ?? 0) + declaration) | 0);
+    signal.throwIfAborted();
+    const [first, of] = [batch[0]?.[0] ?? '', hashOf([settings, batch])];
+    const stored = store.readParsed([...new Set([keyOf(first), keyOf(first, 'working')])]);
+    const known = stored.values().find((row) => isCurrent(row, of));
+    const row = known ?? resolve(batch, of);
+    if (!known) store.writeParsed([[keyOf(first), row]]);
+    packs.push(row.packed);
   }
-
-  for (const [first, packed] of rows) {
-    const digests = unpack(packed);
-    let isChanged = false;
-    for (const [at, digest] of digests.entries()) {
-      const against = digest.mentions.reduce((sum, name) => (sum + (declarations.get(name) ?? 0)) | 0, 0);
-      if (digest.against === against) continue;
-      const current = digest.against === tree ? digest : await resolve([digest.path, digest.hash]);
-      digests[at] = { ...current, against };
-      isChanged = true;
-    }
-    if (isChanged) rows.set(first, save(first, digests));
-  }
-  return (): Iterable<FileDigest> => rows.values().flatMap(unpack);
+  return (): Iterable<FileDigest> => packs.values().flatMap(unpack);
 }

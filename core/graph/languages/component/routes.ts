@@ -1,4 +1,4 @@
-import type { FileFacts, RouteFact } from '../../facts';
+import type { RouteFact, StoredFacts } from '../../facts';
 
 const httpMethod = /^(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/;
 const otherHandlers = new Map([
@@ -8,7 +8,7 @@ const otherHandlers = new Map([
 
 /** Returns the routes of the exports to which `methodOf` gives a method. */
 function exportedRoutes(
-  facts: FileFacts,
+  facts: StoredFacts,
   framework: string,
   folders: string,
   methodOf: (name: string) => string | undefined,
@@ -16,8 +16,8 @@ function exportedRoutes(
   const { scopes, exports, expressions, symbols } = facts;
   // A folder in parentheses only groups files.
   const path = folders.replace(/\/\([^/]*\)|\/index$/g, '') || '/';
-  return (scopes[exports]?.bindings ?? []).flatMap(({ name, value }): RouteFact[] => {
-    const [method, node] = [methodOf(name), expressions[value]];
+  return (scopes.at(exports)?.bindings ?? []).flatMap(({ name, value }): RouteFact[] => {
+    const [method, node] = [methodOf(name), expressions.at(value)];
     const line = (node?.[0] === 'symbol' && symbols[node[1]]?.line) || 1;
     return method ? [{ framework, method, path, line, handler: value }] : [];
   });
@@ -26,7 +26,7 @@ function exportedRoutes(
 const asDefault = (method: string) => (name: string) => (name === 'default' ? method : undefined);
 
 /** Returns the routes of a SvelteKit or Nuxt file, whose URL follows from its path. */
-export function routesByPath(path: string, facts: () => FileFacts): RouteFact[] {
+export function routesByPath(path: string, facts: () => StoredFacts): RouteFact[] {
   const [, folders = '', file] =
     /(?:^|\/)routes((?:\/[^/]+)*)\/\+(server\.[jt]s|page(?:@[^/]*)?\.svelte|page\.server\.[jt]s)$/.exec(
       path,

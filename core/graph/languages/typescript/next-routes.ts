@@ -1,7 +1,7 @@
-import type { FileFacts, RouteFact } from '../../facts';
+import type { RouteFact, StoredFacts } from '../../facts';
 
 /** Returns the routes of a Next.js file, whose URL follows from its path. */
-export function nextRoutes(path: string, facts: () => FileFacts): RouteFact[] {
+export function nextRoutes(path: string, facts: () => StoredFacts): RouteFact[] {
   const app = /(?:^|\/)app((?:\/[^/]+)*)\/(route|page)\.[jt]sx?$/.exec(path);
   const pages = /(?:^|\/)pages((?:\/(?!_).+?)??)(?:\/index)?\.[jt]sx?$/.exec(path);
   const url = app ? app[1]?.replace(/\/(?:\([^/]*\)|@[^/]*)/g, '') || '/' : pages && (pages[1] || '/');
@@ -13,10 +13,10 @@ export function nextRoutes(path: string, facts: () => FileFacts): RouteFact[] {
     imports.some(({ specifier }) => /^next(?:\/|$)/.test(specifier)) ||
     symbols.some(({ name }) => /^get(?:Static|ServerSide)Props$/.test(name));
   if (!app && !isApi && !isNext) return [];
-  return (scopes[exports]?.bindings ?? []).flatMap(({ name, value }) => {
+  return (scopes.at(exports)?.bindings ?? []).flatMap(({ name, value }) => {
     const isHandler =
       app?.[2] === 'route' ? /^(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/.test(name) : name === 'default';
-    const node = expressions[value];
+    const node = expressions.at(value);
     const line =
       (node?.[0] === 'symbol' ? symbols[node[1]] : symbols.find((symbol) => symbol.name === node?.[1]))
         ?.line ?? 1;

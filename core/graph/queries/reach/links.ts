@@ -71,10 +71,13 @@ function isDefaultExport(symbol: GraphSymbol): boolean {
 function isErased(graph: Graph, use: Use): boolean {
   if (use.to.kind !== 'class' || use.kind !== 'reference' || !/\.[cm]?tsx?$/.test(use.path)) return false;
   const [any] = graph.symbolsIn(use.path);
-  const { uses = [], expressions = [] } = any ? declarationOf(any).unit.facts : {};
-  const fact = uses.find(({ line, column }) => line === use.line && column === use.column);
+  if (!any) return false;
+  const { facts } = declarationOf(any).unit;
+  const fact = facts
+    .usesNamed(use.name)
+    .find(({ line, column }) => line === use.line && column === use.column);
   // Dependency injection constructs a decorated class from the type of a parameter.
-  return expressions[fact?.target ?? 0]?.[0] === 'type' && !isDecorated(use.to);
+  return facts.expressions.at(fact?.target ?? 0)?.[0] === 'type' && !isDecorated(use.to);
 }
 
 function symbolLinks(graph: Graph, symbol: GraphSymbol): Link[] {

@@ -30,11 +30,11 @@ const linesTakenForOutside = perGraph((graph, name: string): Line[] =>
     .filter((path) => duckTyped.test(path))
     .flatMap((path) => {
       const [any] = graph.symbolsIn(path);
-      const { uses = [], expressions = [] } = any ? declarationOf(any).unit.facts : {};
-      return uses
-        .filter(
-          (use) => use.name === name && use.kind !== 'import' && expressions[use.target]?.[0] === 'member',
-        )
+      if (!any) return [];
+      const { facts } = declarationOf(any).unit;
+      return facts
+        .usesNamed(name)
+        .filter((use) => use.kind !== 'import' && facts.expressions.at(use.target)?.[0] === 'member')
         .filter(({ line, column }) => graph.symbolsAt(path, line, column).length === 0)
         .map(({ line }) => ({ path, line }));
     }),
