@@ -46,15 +46,14 @@ export async function requireSameRefs(
   state: RepositoryState,
 ): Promise<void> {
   if (snapshot.refs.size + snapshot.files.size === 0 && !snapshot.declared.head) return;
-  const expected = new Map([['HEAD', state.head.commit], ...snapshot.refs]);
+  const tips: [string, string | null][] = [['HEAD', state.head.commit], ...snapshot.refs];
+  const expected = new Map(tips.filter(([, id]) => id !== null));
   const [branch, found] = await Promise.all([
     currentBranchRef(repository),
     findObjectIds(repository, [...expected.keys()]),
   ]);
   const moved =
-    branch === state.head.ref
-      ? [...expected].find(([, id], index) => id !== null && id !== found[index])?.[0]
-      : 'HEAD';
+    branch === state.head.ref ? [...expected].find(([, id], index) => id !== found[index])?.[0] : 'HEAD';
   if (moved === undefined) return;
   throw new Refusal(
     'stale',

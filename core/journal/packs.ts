@@ -4,10 +4,10 @@
  */
 import { createReadStream } from 'node:fs';
 import { readObjectSizes } from '../git/commands/cat-file';
-import { rangeInput } from '../git/commands/rev-list';
+import { listRange, rangeInput } from '../git/commands/rev-list';
 import { toInputLines } from '../git/formats/records';
 import type { Repository } from '../git/repository';
-import { readGit, readText, streamGit } from '../git/run';
+import { readGit, streamGit } from '../git/run';
 import { hasCode } from '../schemas/refusal';
 import { megabyte } from './content';
 import { atomically, query } from './database';
@@ -77,17 +77,9 @@ async function listParents(
   without: readonly string[],
   most = -1,
 ): Promise<Commits> {
-  if (tips.length === 0) return new Map();
-  const args = ['rev-list', '--parents', '--ignore-missing', `--max-count=${most}`, '--stdin'];
-  const lines = (await readText(repository, args, { input: rangeInput(tips, without), paths: [] })).split(
-    '\n',
-  );
-  return new Map(
-    lines
-      .filter(Boolean)
-      .map((line) => line.split(' '))
-      .map(([id = '', ...parents]) => [id, parents]),
-  );
+  const flags = ['--parents', `--max-count=${most}`];
+  const lines = await listRange(repository, { tips: tips.toSorted(), without: without.toSorted(), flags });
+  return new Map(lines.map((line) => line.split(' ')).map(([id = '', ...parents]) => [id, parents]));
 }
 
 function packOf(repository: Repository, commit: string, isWhole: boolean): string | undefined {

@@ -18,7 +18,7 @@ import { findOwnChange } from './own-change';
 import { findOwnMoves } from './own-moves';
 import { unpackMissing } from './packs';
 import { refreshJournal } from './refresh';
-import { type RepositoryContext, readRepositoryState } from './repository-state';
+import { type RepositoryContext, readRepositoryState, remoteTrackingTips } from './repository-state';
 import { objectsOf } from './restore';
 import { computeReversal } from './reversal';
 import { objectsOfSnapshot } from './set-aside';
@@ -58,8 +58,10 @@ async function changeOf({ repository, state }: RepositoryContext, entry: Entry):
   const unchanged = [...change.before.files.values()].flatMap((file) =>
     'id' in file && !storedFiles(repository, 'kept')(file.id) ? file.id : [],
   );
+  // Git never prunes what a ref points at.
+  const tips = new Set([...state.refs.values(), state.head.commit]);
   const wanted = {
-    commits: distinctIds([...commits, change.after.head?.commit]),
+    commits: distinctIds([...commits, change.after.head?.commit]).filter((id) => !tips.has(id)),
     blobs: [...blobs, ...unchanged],
   };
   const hasObjects =
@@ -106,9 +108,10 @@ async function warningsFor(
   { entries, skipped }: UndoChoice,
   moves: readonly RefMove[],
 ): Promise<Message[]> {
-  const { repository } = context;
+  const { repository, state } = context;
   const all = [...entries, ...skipped];
-  const newTips = distinctIds(entries.flatMap((entry) => entry.newTips ?? []));
+  const hasRemotes = remoteTrackingTips(state).length > 0;
+  const newTips = distinctIds(entries.flatMap((entry) => (hasRemotes && entry.newTips) || []));
   const containing = await Promise.all(
     newTips.map((id) => listRefsContaining(repository, id, 'refs/remotes')),
   );

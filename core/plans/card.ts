@@ -1,4 +1,4 @@
-import { readText } from '../git/run';
+import { readTreeId } from '../git/commands/rev-parse';
 import type { RepositoryContext } from '../journal/repository-state';
 import { versionOf } from '../journal/store';
 import type { Scope } from '../journal/transaction';
@@ -32,10 +32,11 @@ async function protectedBranchWarnings(
   { repository, state }: RepositoryContext,
   { refs = new Map() }: Rehearsal,
 ): Promise<Message[]> {
+  const moved = [...refs].filter(([name, id]) => state.refs.has(name) && state.refs.get(name) !== id);
+  if (moved.length === 0) return [];
   try {
     const rules = await readTeamRules(repository);
-    return [...refs]
-      .filter(([name, id]) => state.refs.has(name) && state.refs.get(name) !== id)
+    return moved
       .map(([name]) =>
         name.startsWith('refs/remotes/') ? refLabel(name).replace(/^[^/]+\//, '') : refLabel(name),
       )
@@ -92,9 +93,7 @@ export async function preparePlan(
   const [risk, history, tree, protections, unforeseen] = await Promise.all([
     findWorkAtRisk(context, rehearsal),
     previewHistory(context, rehearsal),
-    result && !conflict
-      ? readText(repository, ['rev-parse', `${result}^{tree}`], { signal })
-      : repository.emptyTree,
+    result && !conflict ? readTreeId(repository, result, signal) : repository.emptyTree,
     protectedBranchWarnings(context, rehearsal),
     listUnforeseen(context, rehearsal, programs),
   ]);

@@ -2,6 +2,7 @@ import { toInputLines } from '../formats/records';
 import { withLibraryFallback } from '../library-fallback';
 import type { Repository } from '../repository';
 import { readGit, readText } from '../run';
+import { readLooseRef } from './loose-refs';
 
 /** The size of each object, by id. An object that the repository lacks is left out. */
 export const readObjectSizes = withLibraryFallback('readObjectSizes', async (repository, ids, signal) => {
@@ -40,7 +41,8 @@ export async function findObjectIds(
   repository: Repository,
   names: readonly string[],
 ): Promise<(string | null)[]> {
-  if (names.length === 0) return [];
+  const loose = names.flatMap((name) => readLooseRef(repository, name) ?? []);
+  if (loose.length === names.length) return loose;
   const output = await readText(repository, ['cat-file', '--batch-check=%(objectname)'], {
     input: toInputLines(names),
   });

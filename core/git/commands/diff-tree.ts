@@ -2,6 +2,7 @@ import { submoduleMode } from '../../schemas/git';
 import { inBatches, splitRecords } from '../formats/records';
 import type { Repository } from '../repository';
 import { type GitOptions, readGit } from '../run';
+import { readByIds } from './by-ids';
 
 /** `<mode> <id>`, as a tree holds a file, a link or a submodule. */
 export type TreeEntry = string;
@@ -30,12 +31,8 @@ export function entryId(entry: TreeEntry): string {
   return entry.split(' ')[1] ?? '';
 }
 
-async function readRawDiff(
-  repository: Repository,
-  [command = '', ...args]: readonly string[],
-  options: GitOptions,
-) {
-  const records = splitRecords((await readGit(repository, [command, ...rawDiff, ...args], options)).stdout);
+function parseRawDiff(output: Buffer): TreeChange[] {
+  const records = splitRecords(output);
   const changes: TreeChange[] = [];
   for (let index = 0; index < records.length; index++) {
     const [, oldMode, newMode, oldId, newId] = rawRecord.exec(records[index] ?? '') ?? [];
@@ -55,15 +52,21 @@ export async function diffTrees(
 ): Promise<TreeChange[]> {
   if (from === to) return [];
   const sides = [from ?? repository.emptyTree, to ?? repository.emptyTree];
-  return readRawDiff(repository, ['diff-tree', ...sides], { ...options, paths: options.paths ?? [] });
+  // Both directions are one question, so that an undo does not ask again what its write asked.
+  const asked = sides.toSorted();
+  const paths = options.paths?.toSorted() ?? [];
+  const changes = parseRawDiff(
+    await readByIds(repository, sides, ['diff-tree', ...rawDiff, ...asked], { ...options, paths }),
+  );
+  return asked[0] === sides[0]
+    ? changes
+    : changes.map(({ path, from, to }) => ({ path, from: to, to: from }));
 }
 
 /** What differs between a commit and the index. */
-export function diffIndex(repository: Repository, from: string | null, signal?: AbortSignal) {
-  return readRawDiff(repository, ['diff-index', '--cached', from ?? repository.emptyTree], {
-    signal,
-    paths: [],
-  });
+export async function diffIndex(repository: Repository, from: string | null, signal?: AbortSignal) {
+  const args = ['diff-index', ...rawDiff, '--cached', from ?? repository.emptyTree];
+  return parseRawDiff((await readGit(repository, args, { signal, paths: [] })).stdout);
 }
 
 /** The changes within each pair of tree ids, from one run of Git. */
@@ -73,7 +76,9 @@ export async function diffTreePairs(
   signal?: AbortSignal,
 ): Promise<TreeChange[]> {
   const input = pairs.flatMap(([from, to]) => (from === to ? [] : `${from} ${to}\n`)).join('');
-  return input ? readRawDiff(repository, ['diff-tree', '--stdin'], { input, signal }) : [];
+  if (!input) return [];
+  const args = ['diff-tree', ...rawDiff, '--stdin'];
+  return parseRawDiff(await readByIds(repository, pairs.flat(), args, { input, signal }));
 }
 
 /** What a commit or tree holds at each of these paths. Folders and missing paths are left out. */

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withScratchFolder } from '../files/scratch';
 import type { Repository } from '../repository';
@@ -22,4 +22,18 @@ export function storeObjects(
     const args = ['hash-object', '-t', type, '-w', '--no-filters', '--stdin-paths'];
     return (await readText(repository, args, { input, signal })).split('\n').filter(Boolean);
   });
+}
+
+/**
+ * Does what Git does when asked to store an object that it has as a file: renews the file's time, so that `git gc`
+ * leaves it. Returns false if there is no such file, and the object has to be stored.
+ */
+export function freshenLooseObject({ commonDir, scratchObjects }: Repository, id: string): boolean {
+  const now = new Date();
+  try {
+    utimesSync(join(scratchObjects ?? join(commonDir, 'objects'), id.slice(0, 2), id.slice(2)), now, now);
+    return true;
+  } catch {
+    return false;
+  }
 }

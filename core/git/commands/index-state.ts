@@ -4,6 +4,7 @@ import { splitRecords } from '../formats/records';
 import type { Repository } from '../repository';
 import { readGit } from '../run';
 import { diffIndex, readTreeEntries, type TreeEntry, treeEntry } from './diff-tree';
+import { readIndexFlags } from './index-flags';
 import { currentBranchRef, findCommit } from './rev-parse';
 
 /** `<mode> <id> <stage>` for each stage of one path: none if the index lacks it, several if it conflicts. */
@@ -25,8 +26,6 @@ export interface IndexState {
   untracked: string[];
   ignored: string[];
 }
-
-const flagsByTag: Record<string, IndexFlag> = { h: 'assume-unchanged', S: 'skip-worktree', s: 'both' };
 
 export function asStages(entry: TreeEntry | null | undefined): Stages {
   return entry ? [`${entry} 0`] : [];
@@ -68,20 +67,6 @@ function parseRecord(state: IndexState, record: string): void {
   }
 }
 
-/**
- * Parses `ls-files -v`. It scans bytes, since the listing has a record for every tracked file and few of them
- * are flagged.
- */
-function parseFlags(listing: Buffer, flags: Map<string, IndexFlag>): void {
-  const records = Buffer.concat([Buffer.alloc(1), listing]);
-  for (const [tag, flag] of Object.entries(flagsByTag)) {
-    const opening = `\0${tag} `;
-    for (let at = records.indexOf(opening); at !== -1; at = records.indexOf(opening, at + 1)) {
-      flags.set(records.toString('utf8', at + opening.length, records.indexOf(0, at + 1)), flag);
-    }
-  }
-}
-
 function emptyIndexState(): IndexState {
   return {
     branch: null,
@@ -94,10 +79,6 @@ function emptyIndexState(): IndexState {
   };
 }
 
-async function listFlags(repository: Repository, signal?: AbortSignal): Promise<Buffer> {
-  return (await readGit(repository, ['ls-files', '-v', '-z'], { signal })).stdout;
-}
-
 /** The index as its difference from HEAD, with ids, conflict stages and flags, and how the files differ from it. */
 export async function readIndexState(
   repository: Repository,
@@ -106,13 +87,13 @@ export async function readIndexState(
 ): Promise<IndexState> {
   const detail = ['--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--no-renames'];
   const reach = others ? ['--untracked-files=all', '--ignored=matching'] : ['--untracked-files=no'];
-  const [status, listing] = await Promise.all([
+  const [status, { flags }] = await Promise.all([
     readGit(repository, ['status', ...detail, ...reach, '--ignore-submodules=dirty'], { signal }),
-    listFlags(repository, signal),
+    readIndexFlags(repository, signal),
   ]);
   const state = emptyIndexState();
   for (const record of splitRecords(status.stdout)) parseRecord(state, record);
-  parseFlags(listing, state.flags);
+  for (const [path, flag] of flags) state.flags.set(path, flag);
 
   const conflicted = [...state.staged].filter(([, { stages }]) => isConflicted(stages));
   const paths = conflicted.map(([path]) => path);
@@ -123,19 +104,19 @@ export async function readIndexState(
 
 /** As `readIndexState`, but looks at no working file, which is most of the cost. */
 export async function readIndexAlone(repository: Repository, signal?: AbortSignal): Promise<IndexState> {
-  const [ref, head, listing] = await Promise.all([
+  const [ref, head, { flags, hasConflicts }] = await Promise.all([
     currentBranchRef(repository, signal),
     findCommit(repository, 'HEAD', signal),
-    listFlags(repository, signal),
+    readIndexFlags(repository, signal),
   ]);
   const changes = await diffIndex(repository, head, signal);
   // Only status tells a conflict's stages, and an empty file from one added with `--intent-to-add`.
   const emptyBlob = blobId(repository, Buffer.alloc(0));
-  if (listing.includes('\0M ') || listing[0] === 0x4d || changes.some(({ to }) => to?.endsWith(emptyBlob)))
+  if (hasConflicts || changes.some(({ to }) => to?.endsWith(emptyBlob)))
     return readIndexState(repository, signal);
   const state = { ...emptyIndexState(), head, branch: ref?.replace('refs/heads/', '') ?? null };
   for (const { path, from, to } of changes) state.staged.set(path, { committed: from, stages: asStages(to) });
-  parseFlags(listing, state.flags);
+  for (const [path, flag] of flags) state.flags.set(path, flag);
   return state;
 }
 

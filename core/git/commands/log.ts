@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Commit } from '../../schemas/git';
 import { readCachedConfig } from '../config/cached';
 import { configValue, isOff } from '../formats/config-entry';
@@ -6,6 +7,7 @@ import { withLibraryFallback } from '../library-fallback';
 import { longestSubject } from '../read-results';
 import type { Repository } from '../repository';
 import { type GitOptions, readGit } from '../run';
+import { readByIds } from './by-ids';
 
 export const commitFields = {
   id: '%H',
@@ -63,11 +65,29 @@ export async function listCommits(
   return parseRows(commitFields, stdout).map(toCommit);
 }
 
+/** As `listCommits`, for revisions that are commit ids, each with or without a `^`. `flags` must name no ref. */
+export async function listCommitsByIds(
+  repository: Repository,
+  flags: readonly string[],
+  revisions: readonly string[],
+  signal?: AbortSignal,
+): Promise<Commit[]> {
+  if (revisions.length === 0) return [];
+  const options = { signal, input: toInputLines(revisions), paths: [] };
+  // Names go through a mailmap. Only the one in its usual place is watched for changes.
+  if ((await readCachedConfig(repository)).some(({ key }) => key.startsWith('mailmap.')))
+    return listCommits(repository, [...flags, '--stdin'], options);
+  const args = [...(await logArgs(repository, commitFields)), ...flags, '--stdin'];
+  const ids = revisions.map((revision) => revision.replace(/^\^/, ''));
+  const dependsOn = [join(repository.root, '.mailmap')];
+  return parseRows(commitFields, await readByIds(repository, ids, args, { ...options, dependsOn })).map(
+    toCommit,
+  );
+}
+
 /** These commits, in the order given. */
-export const describeCommits = withLibraryFallback('describeCommits', async (repository, ids, signal) =>
-  ids.length === 0
-    ? []
-    : listCommits(repository, ['--no-walk=unsorted', '--stdin'], { signal, input: toInputLines(ids) }),
+export const describeCommits = withLibraryFallback('describeCommits', (repository, ids, signal) =>
+  listCommitsByIds(repository, ['--no-walk=unsorted'], ids, signal),
 );
 
 export const readCommit = withLibraryFallback('readCommit', async (repository, id, signal) => {

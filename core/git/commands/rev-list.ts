@@ -1,6 +1,8 @@
+import { hasCode } from '../../schemas/refusal';
 import { parseRows } from '../formats/records';
 import type { Repository } from '../repository';
-import { readGit, readText } from '../run';
+import { readText } from '../run';
+import { readByIds } from './by-ids';
 
 export function distinctIds(ids: Iterable<string | null | undefined>): string[] {
   return [...new Set(ids)].flatMap((id) => id ?? []);
@@ -11,16 +13,38 @@ export function rangeInput(tips: readonly string[], without: readonly string[] =
   return [...tips, ...without.map((id) => `^${id}`)].map((line) => `${line}\n`).join('');
 }
 
-/** The ids that `tips` reach and `without` do not, children first. `flags` must never hold a user's text. */
-export async function listCommitIds(
+const layoutFlag = /^(?:--topo-order|--reverse|--parents|--max-count=-?\d+)$/;
+
+interface Range {
+  tips: readonly string[];
+  without: readonly string[];
+  /** They must never hold a user's text. */
+  flags?: readonly string[];
+}
+
+/** The lines of `git rev-list` for what `tips` reach and `without` do not. A commit that is missing is ignored. */
+export async function listRange(
   repository: Repository,
-  range: { tips: readonly string[]; without: readonly string[]; flags?: readonly string[] },
+  { tips, without, flags = [] }: Range,
   signal?: AbortSignal,
 ): Promise<string[]> {
-  if (range.tips.length === 0) return [];
-  const args = ['rev-list', '--topo-order', '--ignore-missing', '--stdin', ...(range.flags ?? [])];
-  const input = rangeInput(range.tips, range.without);
-  return (await readText(repository, args, { input, signal, paths: [] })).split('\n').filter(Boolean);
+  if (tips.length === 0) return [];
+  const options = { input: rangeInput(tips, without), signal, paths: [] };
+  // Any other flag may stand for refs, as `--remotes` does.
+  const revisions = [...tips, ...without, ...flags.filter((flag) => !layoutFlag.test(flag))];
+  const output = await readByIds(repository, revisions, ['rev-list', '--stdin', ...flags], options)
+    // A missing commit may come back, so this answer is not one to keep.
+    .catch((error) =>
+      hasCode(error, 'git_failed')
+        ? readText(repository, ['rev-list', '--ignore-missing', '--stdin', ...flags], options)
+        : Promise.reject(error),
+    );
+  return output.toString().split('\n').filter(Boolean);
+}
+
+/** The ids that `tips` reach and `without` do not, children first. */
+export function listCommitIds(repository: Repository, range: Range, signal?: AbortSignal): Promise<string[]> {
+  return listRange(repository, { ...range, flags: ['--topo-order', ...(range.flags ?? [])] }, signal);
 }
 
 /** The commits of `head` whose patch `upstream` has already, under another id. */
@@ -54,7 +78,7 @@ export async function readCommitParts(repository: Repository, ids: readonly stri
   const format = `--format=${Object.values(partFields).join('%x00')}`;
   const args = ['log', '-z', '--no-walk=unsorted', '--no-notes', '--date=raw', format, '--stdin'];
   const input = rangeInput(ids.flatMap((id) => [id, `${id}^@`]));
-  const { stdout } = await readGit(repository, args, { input, signal });
+  const stdout = await readByIds(repository, ids, args, { input, signal });
   for (const { parents, message, ...rest } of parseRows(partFields, stdout)) {
     commits.set(rest.id, {
       ...rest,

@@ -6,8 +6,12 @@ import { cacheUntilChanged } from '../files/cache-until-changed';
 import { withLibraryFallback } from '../library-fallback';
 import type { Repository } from '../repository';
 import { readText } from '../run';
+import { readByIds } from './by-ids';
+import { readLooseHead, readLooseRef } from './loose-refs';
 
 const lookUpCommit = withLibraryFallback('lookUpCommit', async (repository, rev, signal) => {
+  const loose = readLooseRef(repository, rev);
+  if (loose) return loose;
   // `:/text` searches messages, and would take a suffix as more text to search for.
   const expression = rev.startsWith(':/') ? rev : `${rev}^{commit}`;
   const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', expression];
@@ -86,5 +90,17 @@ export async function resolveCommit(
 
 /** The full name of the branch that `HEAD` is on, even before its first commit; `null` when detached. */
 export const currentBranchRef = withLibraryFallback('currentBranchRef', async (repository, signal) => {
+  const loose = readLooseHead(repository);
+  if (loose) return loose.ref;
   return (await readText(repository, ['symbolic-ref', '--quiet', 'HEAD'], { signal, expect: [1] })) || null;
 });
+
+/** The id of a commit's tree. */
+export async function readTreeId(
+  repository: Repository,
+  commit: string,
+  signal?: AbortSignal,
+): Promise<string> {
+  const output = await readByIds(repository, [commit], ['rev-parse', `${commit}^{tree}`], { signal });
+  return output.toString().trimEnd();
+}

@@ -48,10 +48,14 @@ function userConfigFiles(): string[] {
 export const readCheckoutConfig = cacheUntilChanged(
   async (checkout: Checkout, watch): Promise<ConfigEntry[]> => {
     const { gitDir, commonDir } = checkout;
-    for (const file of [join(commonDir, 'config'), join(gitDir, 'config.worktree'), join(gitDir, 'HEAD')])
+    for (const file of [join(commonDir, 'config'), join(gitDir, 'config.worktree'), ...userConfigFiles()])
       watch(file);
-    for (const file of userConfigFiles()) watch(file);
-    const entries = await listEntries(checkout, []);
+    let entries = await listEntries(checkout, []);
+    if (entries.some(({ key }) => key.startsWith('includeif.onbranch:'))) {
+      // A file has to be watched before it is read, so the entries are listed again.
+      for (const name of ['HEAD', 'reftable/tables.list']) watch(join(gitDir, name));
+      entries = await listEntries(checkout, []);
+    }
     const read = new Set<string>();
     for (const entry of entries) {
       watch(entry.file);

@@ -2,10 +2,18 @@ import type { ConfigEntry } from '../formats/config-entry';
 import { parseEntry } from '../formats/config-entry';
 import { splitRecords } from '../formats/records';
 import { withLibraryFallback } from '../library-fallback';
+import type { GitFolder, Repository } from '../repository';
 import { readGit } from '../run';
+import { readCachedConfig } from './cached';
+
+function isRepository(folder: GitFolder): folder is Repository {
+  return 'gitDir' in folder;
+}
 
 /** The user's and the repository's configuration, includes followed, weakest first. */
 export const listConfig = withLibraryFallback('listConfig', async (folder, signal) => {
+  if (isRepository(folder))
+    return (await readCachedConfig(folder)).map(({ scope, key, value }) => ({ scope, key, value }));
   const { stdout } = await readGit(folder, ['config', '--list', '--show-scope', '--includes', '-z'], {
     signal,
   });

@@ -1,16 +1,7 @@
-import { statSync } from 'node:fs';
-import { fileStamp } from './stamp';
+import { readStamp } from './stamp';
 
 /** Names a file that the cached value depends on. Call it before the file is read. */
 export type Watch = (file: string) => void;
-
-function readStamp(file: string): string {
-  try {
-    return fileStamp(statSync(file));
-  } catch {
-    return '';
-  }
-}
 
 /**
  * Caches what `read` returns until a file that it watched is changed, created or deleted. Concurrent calls share

@@ -19,3 +19,8 @@ export function blobId(repository: Repository, bytes: Buffer): string {
 export function nullId({ emptyTree }: Repository): string {
   return '0'.repeat(emptyTree.length);
 }
+
+/** Whether this is an object's whole id, and not a name or an abbreviation. */
+export function isObjectId({ emptyTree }: Repository, text: string): boolean {
+  return text.length === emptyTree.length && /^[0-9a-f]+$/.test(text);
+}

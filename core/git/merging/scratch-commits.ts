@@ -1,4 +1,4 @@
-import { storeObjects } from '../commands/hash-object';
+import { freshenLooseObject, storeObjects } from '../commands/hash-object';
 import { objectHash } from '../formats/object-id';
 import type { Repository } from '../repository';
 
@@ -38,8 +38,10 @@ export class ScratchCommits {
   }
 
   async write(signal?: AbortSignal): Promise<void> {
-    if (this.#unwritten.size === 0) return;
-    await storeObjects(this.repository, 'commit', [...this.#unwritten.values()], signal);
+    const missing = [...this.#unwritten].flatMap(([id, bytes]) =>
+      freshenLooseObject(this.repository, id) ? [] : [bytes],
+    );
+    if (missing.length > 0) await storeObjects(this.repository, 'commit', missing, signal);
     this.#unwritten.clear();
   }
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { listCommits } from '../../git/commands/log';
+import { listCommitsByIds } from '../../git/commands/log';
 import { findMergeBase } from '../../git/commands/merge-base';
 import { distinctIds, listEquivalentCommits } from '../../git/commands/rev-list';
 import { resolveCommit } from '../../git/commands/rev-parse';
@@ -95,14 +95,9 @@ export async function readRebaseRange(
   const head = requireCommit(state);
   if (revision === null) requireWholeHistory(repository);
   const onto = revision === null ? null : await resolveCommit(repository, revision, signal);
-  const selection = [
-    '--topo-order',
-    '--reverse',
-    head,
-    ...distinctIds([onto, forkPoint]).map((id) => `^${id}`),
-  ];
+  const range = [head, ...distinctIds([onto, forkPoint]).map((id) => `^${id}`)];
   const [commits, upstream] = await Promise.all([
-    listCommits(repository, selection, { signal }),
+    listCommitsByIds(repository, ['--topo-order', '--reverse'], range, signal),
     onto ? listEquivalentCommits(repository, forkPoint ?? onto, head, signal) : new Set<string>(),
   ]);
   const branches = new Map<string, string[]>();
