@@ -1,5 +1,6 @@
 import type { WriteLock } from '../git/lock';
 import { writeGit } from '../git/run';
+import { rewriteStashLog } from './reflogs';
 import type { Stash } from './stored-state';
 
 function stashesMissingFrom(others: readonly Stash[], stashes: readonly Stash[]): Stash[] {
@@ -31,13 +32,34 @@ export function stashesToRewrite(current: readonly Stash[], wanted: readonly Sta
   return { off: current.slice(0, current.length - shared), on: wanted.slice(0, wanted.length - shared) };
 }
 
-export async function restoreStashes(lock: WriteLock, current: readonly Stash[], wanted: readonly Stash[]) {
-  const { off, on } = stashesToRewrite(current, wanted);
-  for (const _ of off) await writeGit(lock, ['stash', 'drop', '--quiet'], { withoutHooks: true });
-  for (const { id, message, date } of on.toReversed()) {
+async function dropAndAdd(lock: WriteLock, dropped: number, added: readonly Stash[]) {
+  for (let left = dropped; left > 0; left--)
+    await writeGit(lock, ['stash', 'drop', '--quiet'], { withoutHooks: true });
+  for (const { id, message, date } of added.toReversed()) {
     await writeGit(lock, ['update-ref', '--create-reflog', '-m', message || 'stash', 'refs/stash', id], {
       env: date ? { GIT_COMMITTER_DATE: `@${date}` } : {},
       withoutHooks: true,
     });
   }
+}
+
+/**
+ * Makes the stash list `wanted`. Git can add a stash only at the top, so where the list is a file, what lies below
+ * the newest stash that stays is written to that file.
+ */
+export async function restoreStashes(lock: WriteLock, current: readonly Stash[], wanted: readonly Stash[]) {
+  const wantedIds = wanted.map(({ id }) => id);
+  const top = current.findIndex(({ id }) => wantedIds.includes(id));
+  let stashes = current;
+  if (top !== -1) {
+    const below = [
+      ...current.slice(0, top + 1),
+      ...wanted.slice(wantedIds.indexOf(current[top]?.id ?? '') + 1),
+    ];
+    const differs =
+      below.length !== current.length || below.some(({ id }, index) => id !== current[index]?.id);
+    if (differs && rewriteStashLog(lock, current, below)) stashes = below;
+  }
+  const { off, on } = stashesToRewrite(stashes, wanted);
+  await dropAndAdd(lock, off.length, on);
 }
