@@ -31,7 +31,7 @@ import { isBeingChecked } from './checking';
 import { traitsOf } from './operations/table';
 import { isAsProposed, type StoredPlan, stalePlan } from './stored-plan';
 
-const mostCardsCached = 50;
+const mostCardsCached = 500;
 
 /** The window lists the plans whenever a file changes, and most changes do not affect a card. */
 const cachedCards = new Map<string, { card: Card; files: readonly string[]; fingerprint: string }>();
@@ -48,27 +48,33 @@ export function toPlan({ card, operation, ...stored }: StoredPlan): Plan {
   return { ...plan, operation: shown, ...card, stop: null };
 }
 
-/** Hashes what a card is computed from, so that a cached card can be checked without a rehearsal. */
-async function fingerprintInputs(
-  { repository, state, signal }: RepositoryContext,
-  files: readonly string[],
-): Promise<string> {
-  const disk = new Disk(repository.root);
-  const stamps: string[] = [];
-  for await (const path of withoutBlocking([...files, ...changedPaths(state), 'gitmanager.yaml'], signal)) {
-    stamps.push(fileStamp(disk.stat(path)));
-  }
-  const programs = listPossiblePrograms(repository, state.config);
-  return versionOf([
-    state,
-    repository.untrusted,
-    stamps,
-    programs,
-    filterUnseenPrograms(repository, programs).length,
-  ]);
+/** One reading of the repository, which serves every plan of a list. */
+interface Reading extends RepositoryContext {
+  /** A hash of what every card is computed from. */
+  version: string;
 }
 
-async function currentCard(context: RepositoryContext, { id, operation }: StoredPlan): Promise<Card> {
+async function stampsOf({ repository, signal }: RepositoryContext, files: readonly string[]) {
+  const disk = new Disk(repository.root);
+  const stamps: string[] = [];
+  for await (const path of withoutBlocking(files, signal)) stamps.push(fileStamp(disk.stat(path)));
+  return stamps;
+}
+
+async function takeReading(context: RepositoryContext): Promise<Reading> {
+  const { repository, state } = context;
+  const stamps = await stampsOf(context, [...changedPaths(state), 'gitmanager.yaml']);
+  const programs = listPossiblePrograms(repository, state.config);
+  const unseen = filterUnseenPrograms(repository, programs).length;
+  return { ...context, version: versionOf([state, repository.untrusted, stamps, programs, unseen]) };
+}
+
+/** Hashes what a card is computed from, so that a cached card can be checked without a rehearsal. */
+async function fingerprintInputs(reading: Reading, files: readonly string[]): Promise<string> {
+  return versionOf([reading.version, await stampsOf(reading, files)]);
+}
+
+async function currentCard(context: Reading, { id, operation }: StoredPlan): Promise<Card> {
   const key = versionOf([context.repository.root, id, operation]);
   const cached = cachedCards.get(key);
   if (cached && cached.fingerprint === (await fingerprintInputs(context, cached.files))) return cached.card;
@@ -85,7 +91,7 @@ async function currentCard(context: RepositoryContext, { id, operation }: Stored
 }
 
 /** Gives a pending plan a freshly computed card, or marks it stale. The stored card could have been tampered with. */
-async function toCurrentPendingPlan(context: RepositoryContext, stored: StoredPlan): Promise<Plan> {
+async function toCurrentPendingPlan(context: Reading, stored: StoredPlan): Promise<Plan> {
   const stale = (cause: Refusal): Plan => ({ ...toPlan(stored), state: 'stale', failure: cause.toJSON() });
   if (stored.worktreeKey !== worktreeKey(context.repository) || stored.head !== headKey(context.state))
     return stale(stalePlan());
@@ -125,9 +131,11 @@ export async function toCurrentPlans(
   if (plans.length === 0) return [];
   const interrupted = await refreshJournal(repository);
   const isUndone = createUndoneTest(repository);
-  let reading: Promise<RepositoryState> | undefined;
-  const state = () => {
-    reading ??= readRepositoryState(repository, signal);
+  let reading: Promise<Reading> | undefined;
+  const read = () => {
+    reading ??= readRepositoryState(repository, signal).then((state) =>
+      takeReading({ repository, state, signal }),
+    );
     return reading;
   };
 
@@ -138,7 +146,7 @@ export async function toCurrentPlans(
       return {
         state: 'paused',
         stop: isInThisWorktree(repository, entry)
-          ? await describeStop(repository, entry, await state())
+          ? await describeStop(repository, entry, (await read()).state)
           : null,
       };
     }
@@ -162,7 +170,7 @@ export async function toCurrentPlans(
     if (entry) current.push({ ...plan, ...afterwards, ...(await stateFromEntry(plan, entry)) });
     else if (stored.state !== 'pending') current.push({ ...plan, entry: null });
     else if (isBeingChecked(repository, stored)) current.push({ ...plan, state: 'running', entry: null });
-    else current.push(await toCurrentPendingPlan({ repository, state: await state(), signal }, stored));
+    else current.push(await toCurrentPendingPlan(await read(), stored));
   }
   return current;
 }

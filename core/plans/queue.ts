@@ -78,14 +78,16 @@ export async function proposePlan(
   return toPlan(plan);
 }
 
-/** Lists this working tree's plans, newest first. */
+/** Lists this working tree's plans as they are stored, newest first. It rehearses none. */
+export function listStoredPlans(repository: Repository): StoredPlan[] {
+  const key = worktreeKey(repository);
+  const plans = planFiles.readAll(repository).filter((plan) => plan.worktreeKey === key);
+  return plans.sort((one, other) => other.createdAt.localeCompare(one.createdAt));
+}
+
+/** Lists this working tree's plans with their present states, newest first. */
 export function listPlans(repository: Repository, signal?: AbortSignal): Promise<Plan[]> {
-  const plans = planFiles.readAll(repository).filter((plan) => plan.worktreeKey === worktreeKey(repository));
-  return toCurrentPlans(
-    repository,
-    plans.sort((one, other) => other.createdAt.localeCompare(one.createdAt)),
-    signal,
-  );
+  return toCurrentPlans(repository, listStoredPlans(repository), signal);
 }
 
 export async function getPlan(repository: Repository, id: string, signal?: AbortSignal): Promise<Plan> {

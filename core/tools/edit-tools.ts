@@ -1,6 +1,7 @@
 import { requireEditsEnabled } from '../edits/guardrails';
 import { proposeEdit } from '../edits/queue';
 import { editRequestSchema } from '../schemas/edit';
+import { endPlanPage } from './plan-pages';
 import { toolPlanSchema, withEditReport } from './plan-tools';
 import { defineTool, requireSharing, type Tool } from './tool';
 
@@ -15,6 +16,7 @@ export const editTools: Tool[] = [
     needs: 'metadata',
     offeredWith: 'edits.enabled',
     input: editRequestSchema,
+    endPage: endPlanPage,
     output: toolPlanSchema,
     async run(request, context) {
       const { repository, origin, signal } = context;

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { breakCheckSeconds, withBreaks } from '../breaks/check';
 import { reportEdit } from '../edits/report';
-import { getPlan, listPlans, proposePlan } from '../plans/queue';
+import { toCurrentPlans } from '../plans/current-plans';
+import { getPlan, listStoredPlans, proposePlan } from '../plans/queue';
 import { readSyncStatus } from '../plans/sync-status';
 import { editReportSchema } from '../schemas/edit';
 import { msg } from '../schemas/message';
@@ -10,6 +11,7 @@ import { type Plan, planSchema, previewSchema, syncStatusSchema } from '../schem
 import { refusalSchema } from '../schemas/refusal';
 import { endLists, noMessageSearch, pageOf } from './arguments';
 import { hasNoMessageSearch, requireSharedHunkIds, withoutRevealingIds } from './plan-ids';
+import { endPlanPage, filesPerPlanPage, pageOfFiles, planPageFields } from './plan-pages';
 import { defineTool, type Tool, type ToolContext } from './tool';
 
 const plansPerPage = 20;
@@ -18,13 +20,18 @@ export const toolPlanSchema = planSchema.omit({ mergeSteps: true }).extend({
   edit: editReportSchema.optional(),
   preview: previewSchema.omit({ graph: true }),
   failure: refusalSchema.omit({ output: true }).nullable().describe('Why it failed or is stale'),
+  ...planPageFields,
 });
 
 /**
  * Converts a plan to the form that tools return. Output from Git or a hook is dropped because it can quote
  * files, and the commit graph because it is only for drawing.
  */
-async function toToolPlan(whole: Plan, context: ToolContext): Promise<z.infer<typeof toolPlanSchema>> {
+async function toToolPlan(
+  whole: Plan,
+  context: ToolContext,
+  skip = 0,
+): Promise<z.infer<typeof toolPlanSchema>> {
   const {
     preview: { graph: _graph, ...preview },
     failure,
@@ -32,8 +39,7 @@ async function toToolPlan(whole: Plan, context: ToolContext): Promise<z.infer<ty
     ...plan
   } = await withoutRevealingIds(whole, context);
   return {
-    ...plan,
-    preview,
+    ...pageOfFiles({ ...plan, preview }, skip, filesPerPlanPage),
     failure: failure && {
       code: failure.code,
       message:
@@ -45,11 +51,11 @@ async function toToolPlan(whole: Plan, context: ToolContext): Promise<z.infer<ty
   };
 }
 
-export async function withEditReport(plan: Plan, context: ToolContext) {
+export async function withEditReport(plan: Plan, context: ToolContext, skip = 0) {
   const { repository, signal } = context;
   const isEdit = plan.operation.kind === 'edit';
   return {
-    ...(await toToolPlan(plan, context)),
+    ...(await toToolPlan(plan, context, skip)),
     ...(isEdit && { edit: await reportEdit(repository, plan.id, signal) }),
   };
 }
@@ -74,6 +80,7 @@ export const planTools: Tool[] = [
       'Uncommitted work is carried without a stash.',
     effect: 'propose',
     needs: 'metadata',
+    endPage: endPlanPage,
     input: z.object({
       operation: operationSchema.refine(hasNoMessageSearch, noMessageSearch),
       reason: z.string().max(2000).default('').describe('Why, briefly'),
@@ -95,12 +102,10 @@ export const planTools: Tool[] = [
     input: z.object({ skip: z.int().min(0).default(0) }),
     output: z.object({ plans: z.array(toolPlanSchema), nextSkip: z.int().nullable() }),
     async run({ skip }, context) {
-      const { items, nextSkip } = pageOf(
-        await listPlans(context.repository, context.signal),
-        skip,
-        plansPerPage,
-      );
-      return { plans: await Promise.all(items.map((plan) => toToolPlan(plan, context))), nextSkip };
+      const { repository, signal } = context;
+      const { items, nextSkip } = pageOf(listStoredPlans(repository), skip, plansPerPage);
+      const plans = await toCurrentPlans(repository, items, signal);
+      return { plans: await Promise.all(plans.map((plan) => toToolPlan(plan, context))), nextSkip };
     },
   }),
   defineTool({
@@ -108,12 +113,13 @@ export const planTools: Tool[] = [
     description: 'Returns a plan, its state and, if pending, its breaks.',
     effect: 'read',
     needs: 'metadata',
-    input: z.object({ id: z.string() }),
+    endPage: endPlanPage,
+    input: z.object({ id: z.string(), skip: z.int().min(0).default(0) }),
     output: toolPlanSchema,
-    async run({ id }, context) {
+    async run({ id, skip }, context) {
       const { repository, signal } = context;
       const plan = await getPlan(repository, id, signal);
-      return withEditReport(await withBreaks(repository, plan, { shared: true, signal }), context);
+      return withEditReport(await withBreaks(repository, plan, { shared: true, signal }), context, skip);
     },
   }),
 ];

@@ -20,6 +20,11 @@ function largestThatFits(most: number, resultFor: (count: number) => ToolResult)
   return resultFor(low);
 }
 
+function longestList(value: unknown): number {
+  if (Array.isArray(value)) return value.length;
+  return typeof value === 'object' && value ? Math.max(0, ...Object.values(value).map(longestList)) : 0;
+}
+
 /** A text may keep this many characters for each item that a list may keep. */
 const charactersPerItem = 200;
 
@@ -57,7 +62,8 @@ function shorten(whole: ToolResult, count: number): ToolResult {
  */
 export function fitResult({ endPage }: Pick<Tool, 'endPage'>, skip: number, result: ToolResult): ToolResult {
   if (sizeOf(result) <= clientLimit) return result;
-  const most = Math.max(...Object.values(result).map((field) => (Array.isArray(field) ? field.length : 0)));
-  const page = endPage ? largestThatFits(most, (count) => endPage(result, count, skip)) : result;
+  const page = endPage
+    ? largestThatFits(longestList(result), (count) => endPage(result, count, skip))
+    : result;
   return sizeOf(page) <= clientLimit ? page : largestThatFits(clientLimit, (count) => shorten(page, count));
 }
