@@ -140,6 +140,15 @@ export function gitFailure(command: string, output: string): Refusal {
       output.trim(),
     );
   }
+  const lacking = /^fatal: could not fetch ([0-9a-f]+) from promisor remote/m.exec(output)?.[1];
+  if (lacking) {
+    return new Refusal(
+      'git_failed',
+      msg`This partial clone lacks the object ${lacking}, and could not fetch it.`,
+      msg`Check that the remote can be reached, and try again.`,
+      output.trim(),
+    );
+  }
   if (
     /No space left on device|Disk quota exceeded|Out of diskspace|File too large|^(?:error|fatal): unable to write (?:file|new.index)/im.test(
       output,

@@ -17,6 +17,7 @@ import { foldingFormatting, followingRefactorings } from './graph/refactorings';
 import { falseRisks, plantedFaults } from './graph/risks';
 import { graphAtScale } from './graph/scale';
 import { testedAgainstCoverage } from './graph/tested';
+import { growing } from './growth';
 import { journalGrowth } from './journal';
 import { plansOnLargeTree, plansOnSmallTree } from './plans';
 import { commentsAgainstGit, sinceAgainstGit } from './since';
@@ -62,6 +63,7 @@ const benchmarks: Record<string, Benchmark> = {
   tokens: tokensOfJobs,
   'plans-large': plansOnLargeTree,
   journal: journalGrowth,
+  growth: growing,
   'plans-small': plansOnSmallTree,
 };
 

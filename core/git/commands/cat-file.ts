@@ -3,11 +3,13 @@ import { withLibraryFallback } from '../library-fallback';
 import type { Repository } from '../repository';
 import { readGit, readText } from '../run';
 import { readLooseRef } from './loose-refs';
+import { fetchMissingObjects } from './missing-objects';
 
 /** The size of each object, by id. An object that the repository lacks is left out. */
 export const readObjectSizes = withLibraryFallback('readObjectSizes', async (repository, ids, signal) => {
   const sizes = new Map<string, number>();
   if (ids.length === 0) return sizes;
+  if (ids.length > 1) await fetchMissingObjects(repository, ids, signal);
   const output = await readText(repository, ['cat-file', '--batch-check'], {
     signal,
     input: toInputLines(ids),
@@ -23,6 +25,7 @@ export const readObjectSizes = withLibraryFallback('readObjectSizes', async (rep
 export const readObjects = withLibraryFallback('readObjects', async (repository, ids, signal) => {
   const objects = new Map<string, Buffer>();
   if (ids.length === 0) return objects;
+  if (ids.length > 1) await fetchMissingObjects(repository, ids, signal);
   const { stdout } = await readGit(repository, ['cat-file', '--batch', '--buffer'], {
     signal,
     input: toInputLines(ids),

@@ -128,15 +128,9 @@ export const countChangedLines = withLibraryFallback(
   },
 );
 
-async function streamPatch(
-  repository: Repository,
-  comparison: Comparison,
-  file: PatchedFile,
-  { context, ignoreWhitespace = false, signal }: PatchOptions,
-  config: Record<string, string>,
-) {
+export async function patchFlags(repository: Repository, { context, ignoreWhitespace }: PatchOptions) {
   const settings = await readCachedConfig(repository);
-  const flags = [
+  return [
     '--patch',
     '--full-index',
     '--no-color',
@@ -144,6 +138,17 @@ async function streamPatch(
     ...contextFlags(settings, context),
     ...(ignoreWhitespace ? ['-w'] : []),
   ];
+}
+
+async function streamPatch(
+  repository: Repository,
+  comparison: Comparison,
+  file: PatchedFile,
+  options: PatchOptions,
+  config: Record<string, string>,
+) {
+  const { signal } = options;
+  const flags = await patchFlags(repository, options);
   if (file.status === 'untracked') {
     // A lone dash would be standard input. Any other name stays as it is, so that its attributes are found.
     const name = file.path === '-' ? './-' : file.path;

@@ -2,13 +2,13 @@
 import type { Comparison } from '../../schemas/git';
 import type { ChangeBlock } from '../../schemas/reading-plan';
 import { readCachedConfig } from '../config/cached';
-import { algorithmFlags, contextFlags, listingFlags } from '../config/diff-flags';
+import { listingFlags } from '../config/diff-flags';
 import { type Hunk, type Patch, parsePatch, patchHeader } from '../formats/patch';
-import { splitStreamAfter } from '../formats/records';
+import { inBatches, splitStreamAfter } from '../formats/records';
 import type { PatchedFile, PatchOptions } from '../reads';
 import type { Repository } from '../repository';
 import { streamGit } from '../run';
-import { diffArgs, readPatchWithin } from './diff';
+import { diffArgs, patchFlags, readPatch, readPatchWithin } from './diff';
 
 const header = 'diff --git ';
 
@@ -34,6 +34,10 @@ async function* splitPatches(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buff
   yield Buffer.concat(pending);
 }
 
+function headerOf(patch: Buffer): string {
+  return patch.toString('utf8', 0, patch.indexOf(0x0a) + 1);
+}
+
 /** Yields the patch of each of these files that Git tracks. A file whose type changed has two. */
 export async function* streamPatches<File extends PatchedFile>(
   repository: Repository,
@@ -47,22 +51,55 @@ export async function* streamPatches<File extends PatchedFile>(
       yield { file, patch: await readPatchWithin(repository, comparison, file, options) };
     return;
   }
-  const { context, ignoreWhitespace, fileBytes, signal } = options;
-  const settings = await readCachedConfig(repository);
+  const { fileBytes, signal } = options;
   const args = await diffArgs(repository, comparison, [
-    '--patch',
-    '--no-color',
-    ...listingFlags(repository, settings),
-    ...algorithmFlags(settings),
-    ...contextFlags(settings, context),
-    ...(ignoreWhitespace ? ['-w'] : []),
+    ...listingFlags(repository, await readCachedConfig(repository)),
+    ...(await patchFlags(repository, options)),
   ]);
   const byHeader = new Map(tracked.map((file) => [patchHeader(file.oldPath, file.path), file]));
   const config = { 'core.bigFileThreshold': String(fileBytes) };
   for await (const bytes of splitPatches(streamGit(repository, args, { signal, config }))) {
-    const file = byHeader.get(bytes.toString('utf8', 0, bytes.indexOf(0x0a) + 1));
+    const file = byHeader.get(headerOf(bytes));
     if (file && isWanted(bytes)) yield { file, patch: parsePatch(bytes) };
   }
+}
+
+/**
+ * Gives what `readPatch` gives, for a few files that are asked for in turn. One Git serves all that kept their name
+ * and type, and is read only as far as is needed. Call `close` to end it.
+ */
+export function openPatchReader(
+  repository: Repository,
+  comparison: Comparison,
+  files: readonly PatchedFile[],
+  { fileBytes, ...options }: Omit<PatchesOptions, 'isWanted'>,
+) {
+  const isPlain = ({ status }: PatchedFile) => ['modified', 'added', 'deleted'].includes(status);
+  const paths = repository.withoutGit ? [] : files.filter(isPlain).map(({ path }) => path);
+  const patches = (async function* () {
+    const args = await diffArgs(repository, comparison, [
+      '--no-renames',
+      ...(await patchFlags(repository, options)),
+    ]);
+    const config = { 'core.bigFileThreshold': String(fileBytes) };
+    for (const batch of inBatches(paths))
+      yield* splitPatches(streamGit(repository, args, { signal: options.signal, config, paths: batch }));
+  })();
+  const wanted = new Set(paths.map((path) => patchHeader(path, path)));
+  const passed = new Map<string, Buffer>();
+  return {
+    async read(file: PatchedFile): Promise<Patch> {
+      const own = patchHeader(file.oldPath, file.path);
+      while (isPlain(file) && wanted.has(own) && !passed.has(own)) {
+        const { done, value } = await patches.next();
+        if (done) break;
+        if (wanted.has(headerOf(value))) passed.set(headerOf(value), value);
+      }
+      const bytes = isPlain(file) && passed.get(own);
+      return bytes ? parsePatch(bytes) : readPatch(repository, comparison, file, options);
+    },
+    close: () => patches.return(),
+  };
 }
 
 function blocksOf({ oldStart, oldLines, newStart, newLines, lines }: Hunk): ChangeBlock[] {

@@ -1,7 +1,12 @@
-import { listChangedFiles, readPatch } from '../../git/commands/diff';
+import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import { listChangedFiles } from '../../git/commands/diff';
 import { readTreeEntries } from '../../git/commands/diff-tree';
+import { fetchMissingObjects } from '../../git/commands/missing-objects';
+import { openPatchReader } from '../../git/commands/patches';
 import { findCommit } from '../../git/commands/rev-parse';
 import { applyHunks, type Patch } from '../../git/formats/patch';
+import type { Repository } from '../../git/repository';
 import { type ChangedFile, type Comparison, submoduleMode } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';
 import { isWithin, mayBeGarbled } from '../../schemas/paths';
@@ -47,6 +52,14 @@ function noteFor({ status, oldMode, newMode, oldId, newId }: ChangedFile): Messa
     : undefined;
 }
 
+function isLargeOnDisk({ root }: Repository, path: string): boolean {
+  try {
+    return lstatSync(join(root, path)).size > maxSharedBytes;
+  } catch {
+    return false;
+  }
+}
+
 /** Reads the patch and both sides of some files under the policy. A file is withheld whole if either side is. */
 async function createSidesReader(
   policy: Policy,
@@ -60,17 +73,34 @@ async function createSidesReader(
     ...(oldId && oldMode !== submoduleMode ? [oldId] : []),
     ...(newId && newMode !== submoduleMode ? [newId] : []),
   ]);
+  const lacking = await fetchMissingObjects(repository, ids, signal);
   const oldPaths = files.map(({ oldPath }) => oldPath);
   const [versions, blob, earlier] = await Promise.all([
     versionsOf(policy, comparison),
-    readBlobs(repository, ids, options),
+    readBlobs(
+      repository,
+      ids.filter((id) => !lacking.has(id)),
+      options,
+    ),
     earlierTip ? readTreeEntries(repository, earlierTip, oldPaths, signal) : undefined,
   ]);
   const isOnDisk = comparison.kind === 'unstaged' || comparison.kind === 'uncommitted';
   const stored = (id: string | null, mode: string | null): FileBytes =>
     id && mode !== submoduleMode ? blob(id) : { kind: 'missing' };
 
-  return async (file: ChangedFile): Promise<{ sides: TextSides; patch: Patch | null } | WithheldFile> => {
+  const isReadable = ({ path, oldId, oldMode, newId, newMode }: ChangedFile) =>
+    !policy.withholds(path) &&
+    !(isOnDisk && isLargeOnDisk(repository, path)) &&
+    [stored(oldId, oldMode), stored(newId, newMode)].every(
+      ({ kind }) => kind === 'bytes' || kind === 'missing',
+    );
+  const patches = openPatchReader(repository, comparison, files.filter(isReadable), {
+    // A working file can grow as Git converts it.
+    fileBytes: 4 * maxSharedBytes,
+    signal,
+  });
+
+  async function read(file: ChangedFile): Promise<{ sides: TextSides; patch: Patch | null } | WithheldFile> {
     const { path, oldPath, status } = file;
     const reason = policy.withholds(path) ?? policy.withholds(oldPath);
     if (reason) return { path, reason };
@@ -98,14 +128,15 @@ async function createSidesReader(
     // The same bytes can still differ for Git, if a rule for them is newer than the blob.
     if (isUnmerged || !(sides.before || sides.after) || (!isOnDisk && file.oldId === file.newId))
       return { sides, patch: null };
-    const patch = await readPatch(repository, comparison, file, { signal });
+    const patch = await patches.read(file);
     const converted = isOnDisk && status !== 'typechange' && convertAsGitStores(patch, found);
     if (!converted || !sides.after) return { sides, patch };
     const verdict = await policy.judge(sources.after, { kind: 'bytes', bytes: converted });
     if (verdict.kind !== 'text')
       return { path, reason: verdict.kind === 'missing' ? 'unavailable' : verdict.kind };
     return { sides: { ...sides, after: toTextFile(sources.after, verdict), onDisk: sides.after }, patch };
-  };
+  }
+  return { read, [Symbol.asyncDispose]: patches.close };
 }
 
 /** A working file after its encoding, line ends, `ident` and clean filter, if those change it. */
@@ -145,14 +176,14 @@ export async function readToolDiff(
   );
   const firstFile = Math.floor(skip / skipPerFile);
   const pageFiles = changed.slice(firstFile, firstFile + filesPerPage);
-  const readSides = await createSidesReader(policy, comparison, pageFiles, earlierTip);
+  await using reader = await createSidesReader(policy, comparison, pageFiles, earlierTip);
   const page: DiffResult = { files: [], withheld: [], totalFiles: changed.length, nextSkip: null };
   const isFull = () => JSON.stringify(page).length > mostResultCharacters;
 
   for (const [index, file] of pageFiles.entries()) {
     const fileSkip = (firstFile + index) * skipPerFile;
     if (isFull()) return { ...page, nextSkip: fileSkip };
-    const read = await readSides(file);
+    const read = await reader.read(file);
     if ('reason' in read) {
       page.withheld.push(read);
       continue;
