@@ -64,8 +64,7 @@ export const planTools: Tool[] = [
   defineTool({
     name: 'get_sync_status',
     description:
-      'Compares the branch with its upstream, as last fetched: incoming and outgoing commits, ' +
-      'files that both touched, rewrites, and predicted conflicts.',
+      'Compares the branch with its upstream as last fetched: commits each way, files both touched, rewrites, conflicts.',
     effect: 'read',
     needs: 'metadata',
     input: z.object({}),
@@ -95,7 +94,7 @@ export const planTools: Tool[] = [
   }),
   defineTool({
     name: 'list_plans',
-    description: `Lists plans, newest first, ${plansPerPage} per page.`,
+    description: 'Lists plans, newest first.',
     effect: 'read',
     needs: 'metadata',
     endPage: endLists('plans'),
