@@ -98,7 +98,9 @@ export function openPatchReader(
       const bytes = isPlain(file) && passed.get(own);
       return bytes ? parsePatch(bytes) : readPatch(repository, comparison, file, options);
     },
-    close: () => patches.return(),
+    async close(): Promise<void> {
+      await patches.return();
+    },
   };
 }
 
