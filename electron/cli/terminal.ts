@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline/promises';
+import { setTimeout as pause, setImmediate } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { Refusal } from '../../core/schemas/refusal';
 
@@ -40,8 +41,21 @@ export function printRefusal({ output = '', message, hint }: Refusal): void {
   if (hint) printNote(hint);
 }
 
+const typeAheadMs = 50;
+
+/** Keys that were pressed before a question was shown are no answer to it. */
+async function discardTypeAhead(): Promise<void> {
+  const { stdin } = process;
+  if (!stdin.isTTY) return;
+  stdin.setRawMode(true).resume();
+  await pause(typeAheadMs);
+  await setImmediate();
+  stdin.pause().setRawMode(false);
+}
+
 /** Shows what is about to happen, and asks the person at the terminal. Ctrl+C and Ctrl+D mean no. */
 export async function isAgreed(details: string, question: string, signal?: AbortSignal): Promise<boolean> {
+  await discardTypeAhead();
   printNote(`${details}\n`);
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const answer = await terminal.question(`${question} [y/N] `, { signal }).catch(() => '');
@@ -51,11 +65,16 @@ export async function isAgreed(details: string, question: string, signal?: Abort
 
 const cancellations = new Set<AbortController>();
 let [isListening, isEnding] = [false, false];
+/** One Ctrl+C can arrive twice: from the terminal, and from the launcher, which passes signals on. */
+const repeatMs = 500;
+let interruptedAt = -Infinity;
 
 /** Turns Ctrl+C, or a closed terminal, into a cancellation, so that the programs that a command started end with it. */
 export function cancelOnSignal(): AbortSignal {
   for (const name of isListening ? [] : ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     process.on(name, () => {
+      if (name === 'SIGINT' && performance.now() - interruptedAt < repeatMs) return;
+      interruptedAt = performance.now();
       isEnding ||= name !== 'SIGINT';
       for (const controller of cancellations) controller.abort();
       cancellations.clear();

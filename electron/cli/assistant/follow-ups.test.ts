@@ -35,6 +35,25 @@ describe.runIf(process.platform === 'linux')('at a terminal', () => {
     expect(model.requests[3].body).toMatch(/Tag it.*Did it work.*ran to its end.*Two\\nlines/s);
   });
 
+  test('Ctrl+C stops one answer, and a key pressed before a card approves nothing', async () => {
+    const project = smallProject();
+    const tag = { operation: { kind: 'create-tag', name: 'v1' } };
+    const model = (await startModel()).will(
+      { text: 'Slow words come here', end: 'open' },
+      { text: 'Thinking of a name for it', msPerPiece: 200, calls: [['propose_plan', tag]] },
+      { text: 'Proposed.' },
+    );
+    const answers: [string, string][] = [
+      ['Slow', '\x03'],
+      ['> ', 'Tag it\n'],
+      ['Thinking', 'y\n'],
+      ['Run this plan?', 'n\n'],
+      ['> ', 'exit\n'],
+    ];
+    const { code, output } = await atTerminal(project, 'ask Hello', answers, model.env);
+    expect([code, project.git('tag'), model.requests.length], output).toEqual([0, '', 3]);
+  });
+
   test('--yes agrees to no check and no edit, and --once takes no follow-up', async () => {
     const project = smallProject();
     project.commit('Check', verifiedBy({ test: 'echo KAERB | rev; false' }));

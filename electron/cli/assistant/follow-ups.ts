@@ -33,12 +33,18 @@ export function readFollowUp(history: string[], signal: AbortSignal): Promise<st
     lines.push(line);
     setImmediate(() => {
       lines.push(terminal.line);
+      if (terminal.line) printNote('');
       terminal.close();
     });
   });
   terminal.on('SIGINT', () => terminal.close());
   terminal.prompt();
-  return new Promise((resolve) => terminal.on('close', () => resolve(lines.join('\n').trim())));
+  const question = () =>
+    lines
+      .join('\n')
+      .trim()
+      .replace(/^\/?(?:exit|quit)$/i, '');
+  return new Promise((resolve) => terminal.on('close', () => resolve(question())));
 }
 
 /** Shows the card of each Git plan that is waiting, and runs it if the person agrees. Otherwise it stays queued. */
