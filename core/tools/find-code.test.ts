@@ -37,6 +37,20 @@ async function found(project: TestRepository, question: string, args: object = {
   return pathsOf((await tool(project, 'find_code', { question, ...args })).results);
 }
 
+test("a word that only may mean the same does not win by being a function's name", async () => {
+  const client = `def delete(url, auth, headers, follow_redirects):
+    return request(url, auth, headers, follow_redirects)
+
+
+def _redirect_headers(headers):
+    # Strip Authorization when it goes to another origin.
+    headers.pop("Authorization")
+`;
+  const question = 'where is the auth header dropped on a redirect';
+  const { results } = await tool(shop({ 'client.py': client }), 'find_code', { question });
+  expect(results[0].symbol).toBe('_redirect_headers');
+});
+
 test('a question finds product code first, by the parts of names, comments and docs, in English or Chinese', async () => {
   const project = shop();
   const { results, nextSkip } = await tool(project, 'find_code', { question: 'Where are uploads retried?' });

@@ -47,11 +47,13 @@ export function scorePassages(
       const at = passageOf(posting);
       const { length = 0, nameLength = 0 } = passages[at] ?? {};
       const inName = isInName(posting) ? weights.passageName / Math.sqrt(nameLength || 1) : 0;
-      const strength = saturate(countOf(posting), 0.5 + length / weights.passageLength) + inName;
+      const inText = saturate(countOf(posting), 0.5 + length / weights.passageLength);
       const best = byConcept[at] ?? [];
       byConcept[at] = best;
-      for (const { concept, worth } of meanings)
+      for (const { concept, worth, weight } of meanings) {
+        const strength = inText + inName * (weight < weights.translated ? weights.relatedInName : 1);
         best[concept] = Math.max(best[concept] ?? 0, worth * strength);
+      }
     }
   }
   const scored = passages.map((passage, at) => {

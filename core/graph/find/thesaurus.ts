@@ -8,7 +8,7 @@ const entries = [
   // Making, changing and removing things.
   `make produce construct set-up > create new build init; begin kick-off boot start-up > start launch init main run;
   finish quit halt shut-down terminate wind-down > stop exit close shutdown end; kill give-up interrupt call-off > cancel abort timeout;
-  erase discard throw-away get-rid wipe forget > delete remove drop clear purge; expel kick-out > evict expire prune;
+  erase discard throw-away get-rid wipe forget > delete remove drop clear purge strip; expel kick-out > evict expire prune;
   alter edit tweak > change modify update mutate patch; tidy clean-up > clean normalize sanitize cleanup; free-up > release free dispose close;
   turn translate become > convert transform cast coerce map; duplicate > copy clone; swap > replace substitute switch;
   combine glue unite put-together > merge join concat compose; divide break-up cut chop > split parse chunk partition;
@@ -72,7 +72,7 @@ const entries = [
   query-string > query params; browser > client agent; visitor person people someone caller > user client; e-mail > mail email smtp; web-page > html template page;
   cross-origin > cors; partial resume > range; unchanged > etag modified conditional; chat > slack message`,
   // Security.
-  `log-in sign-in identity > login auth authenticate; log-out sign-out > logout signout; password user-name > credential auth password username;
+  `log-in sign-in identity > login auth authenticate; auth > authorization; log-out sign-out > logout signout; password user-name > credential auth password username;
   right privilege allowed entitled > permission authorize role access acl; tamper forge genuine > sign signature verify hmac csrf;
   scramble > encrypt cipher crypto; secure https certificate > tls ssl cert; protect defend attack > secure security guard protection;
   sensitive confidential private > secret redact mask; belong > owner; administrator superuser > admin root`,

@@ -27,7 +27,9 @@ export const weights = {
   passage: 0.7,
 
   // Within a passage. `passageLength` is in words, and `ownTest` is for a test inside a product file.
+  // `relatedInName` is the share of `passageName` that a word gets if it only may mean what was asked.
   passageName: 0.5,
+  relatedInName: 0.4,
   passageLength: 200,
   definingPassage: 0.2,
   ownTest: 0.6,
