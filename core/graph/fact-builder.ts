@@ -37,7 +37,19 @@ export interface SymbolSpans {
 const minLongSecretLength = 20;
 const maxSignatureLength = 300;
 
-const oneLine = (text: string) => text.replace(/\s+/g, ' ').trim();
+function hashOf(expression: readonly unknown[]): number {
+  let hash = 0;
+  for (const part of expression) {
+    if (typeof part !== 'string') hash = Math.imul(hash ^ (part as number), 0x9e3779b1) + 1;
+    else for (let at = 0; at < part.length; at++) hash = Math.imul(hash ^ part.charCodeAt(at), 0x01000193);
+  }
+  return hash >> 3;
+}
+
+const isSame = (one: readonly unknown[], other: readonly unknown[]) =>
+  one.length === other.length && one.every((part, at) => part === other[at]);
+
+const oneLine = (text: string) => text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
 
 /**
  * Collects a file's facts while a language's extractor walks its syntax tree. A name may be used before it is
@@ -57,7 +69,7 @@ export class FactBuilder {
   scope: ScopeId = fileScope;
   /** The symbol that encloses the node being walked. New uses and nested symbols belong to it. */
   current: SymbolId | undefined;
-  readonly #expressionIds = new Map<string, Expr>([['unknown', unknown]]);
+  readonly #expressionIds = new Map<number, Expr>([[hashOf(['unknown']), unknown]]);
   readonly #lineStarts = [0];
   #otherNames: ScopeId | undefined;
   readonly hasSecrets: boolean;
@@ -91,11 +103,16 @@ export class FactBuilder {
   }
 
   expr(...expression: Expression): Expr {
-    const key = expression.join(' ');
-    const known = this.#expressionIds.get(key);
-    if (known !== undefined) return known;
-    this.#expressionIds.set(key, this.facts.expressions.length);
-    return this.facts.expressions.push(expression) - 1;
+    const { expressions } = this.facts;
+    // Where two expressions have one hash, the later one takes the next free number.
+    for (let key = hashOf(expression); ; key++) {
+      const known = this.#expressionIds.get(key);
+      if (known === undefined) {
+        this.#expressionIds.set(key, expressions.length);
+        return expressions.push(expression) - 1;
+      }
+      if (isSame(expression, expressions[known] ?? [])) return known;
+    }
   }
 
   name(name: string): Expr {

@@ -35,6 +35,8 @@ export interface StoredFacts extends Readonly<Omit<FileFacts, 'scopes' | 'expres
   readonly expressions: Items<Expression>;
   /** The scopes that have an `extension`. */
   readonly extensions: readonly ScopeId[];
+  /** The uses of the kind `import`. */
+  readonly imported: readonly UseFact[];
   /** Returns the uses of one name, which costs far less than reading `uses`. */
   usesNamed(name: string): readonly UseFact[];
 }

@@ -128,6 +128,8 @@ export interface Graph {
   readonly withheld: number;
   /** What the files' texts show besides their symbols. The index adds it; read it with `notesOf`. */
   readonly notes?: GraphNotes;
+  /** Returns how many files it has opened so far, which its memory grows with. */
+  countOpened(): number;
   /** Returns the path of every source file in order, including skipped files. */
   paths(): string[];
   file(path: string): GraphFile | undefined;
@@ -152,6 +154,10 @@ export interface Graph {
    * implements.
    */
   usesOf(symbol: GraphSymbol): readonly Use[];
+  /** Returns those of `usesOf` that are in one file, without opening the others. */
+  usesOfIn(symbol: GraphSymbol, path: string): readonly Use[];
+  /** Returns the files that may use a name. It opens none, so it tells what asking for the uses would cost. */
+  filesMentioning(name: string): readonly string[];
   /** Returns the uses written directly in a symbol, and not those in its nested symbols. */
   usesFrom(symbol: GraphSymbol): readonly Use[];
   usesIn(path: string): readonly Use[];
@@ -164,7 +170,10 @@ export interface Graph {
   /** Returns a type's direct subtypes, or the methods that override or implement a method. */
   subs(symbol: GraphSymbol): readonly GraphSymbol[];
   importsIn(path: string): readonly Import[];
+  /** Returns the symbols that a file imports by name, without resolving its other uses. */
+  importedIn(path: string): readonly GraphSymbol[];
   /** Returns the names that an importer of a file sees, through its re-exports. */
   exportsOf(path: string): readonly Export[];
   routes(): readonly GraphRoute[];
+  routesTo(handler: GraphSymbol): readonly GraphRoute[];
 }

@@ -23,7 +23,7 @@ export interface QueryContext {
   readonly onProgress?: ((progress: IndexProgress) => void) | undefined;
   /**
    * Returns an up-to-date graph, of the working tree by default. It returns the same object while nothing
-   * changes.
+   * changes, unless that has grown large.
    */
   graph(source?: GraphSource): Promise<Graph>;
 }

@@ -55,6 +55,15 @@ async function computeOverview(
       return undefined;
     });
 
+  const timeUp =
+    waitMs === undefined ? undefined : waitMs === 0 ? AbortSignal.abort() : AbortSignal.timeout(waitMs);
+  const options = {
+    onProgress,
+    signal: AbortSignal.any([timeUp, signal].filter((one) => one !== undefined)),
+  };
+  // The code is resolved while Git reads the history. If that fails, so does the query for the structure.
+  const survey = runQuery(repository, 'survey', { commit }, options).catch(() => undefined);
+
   const [policy, tip] = await Promise.all([
     loadPolicy(repository, [commit], signal),
     commit ?? findCommit(repository, 'HEAD', signal),
@@ -72,8 +81,6 @@ async function computeOverview(
   const [guides, packages] = [await openGuides(files), await readPackages(files, name)];
   const readme = await openReadme(files, packages[0]?.folder);
 
-  const timeUp =
-    waitMs === undefined ? undefined : waitMs === 0 ? AbortSignal.abort() : AbortSignal.timeout(waitMs);
   const input = {
     commit,
     name,
@@ -81,16 +88,13 @@ async function computeOverview(
     documented: wordsInCode(readme),
     commits: countByFile(history?.commits ?? []),
   };
-  const options = {
-    shared: true,
-    onProgress,
-    signal: AbortSignal.any([timeUp, signal].filter((one) => one !== undefined)),
-  };
   const [structure, commands] = await Promise.all([
-    orNote(runQuery(repository, 'structure', input, options), (reason) =>
-      timeUp?.aborted
-        ? msg`The interface, the modules and the entry points are not known yet, because the code graph is still being built.`
-        : msg`The interface, the modules and the entry points are not known: ${reason}`,
+    orNote(
+      survey.then(() => runQuery(repository, 'structure', input, { ...options, shared: true })),
+      (reason) =>
+        timeUp?.aborted
+          ? msg`The interface, the modules and the entry points are not known yet, because the code graph is still being built.`
+          : msg`The interface, the modules and the entry points are not known: ${reason}`,
     ),
     findCommands(files, readme, guides, packages),
   ]);

@@ -110,8 +110,7 @@ class CorpusCache {
       const { signal } = context;
       const { commit, directory } = scope;
       const listing = await this.#list(commit, signal);
-      const withheld = () =>
-        findWithheld(this.repository, commit ? { commit } : 'working', listing.files, signal);
+      const withheld = () => findWithheld(this.repository, commit ? { commit } : 'working', listing, signal);
       // The scanner sees a change to the rules. Without it, they are applied for each question.
       const withheldAtCommit = commit ? await withheld() : undefined;
       const key = JSON.stringify([scope, leftOut, withheldAtCommit ?? this.#scanner.version]);

@@ -14,6 +14,8 @@ export interface ChunkIndex {
   symbolCounts: number[];
   /** The `surface` of each file's summary. */
   surfaces: number[];
+  /** The names that each file declares or extends, in lower case and joined by dots. */
+  names: string[];
   skippedPositions: number[];
   /** The files whose content could not be read, and so is not in the store. */
   unreadable: string[];
@@ -42,8 +44,9 @@ export function hashOfTerm(text: string): number {
 
 /** Returns each file's position in the base chunk, or `undefined` for a file that is new or changed. */
 function positionsInBase(files: readonly ListedFile[], base: BaseChunk): (number | undefined)[] {
-  const earlier = base?.index.unreadable.length === 0 ? base.chunk.files() : [];
+  const earlier = base?.chunk.files() ?? [];
   const positions = new Map(earlier.map(([path], position) => [path, position]));
+  for (const path of base?.index.unreadable ?? []) positions.delete(path);
   return files.map(([path, hash]) => {
     const position = positions.get(path);
     return position !== undefined && earlier[position]?.[1] === hash ? position : undefined;
@@ -72,6 +75,9 @@ function indexTerms(opened: readonly (SourceFile | undefined)[], moved: readonly
   return terms;
 }
 
+const namesIn = ({ parsed: { summary } }: SourceFile) =>
+  summary.declared.concat(summary.extended).join('.').toLowerCase();
+
 /** Builds a chunk's index. `open` returns `undefined` for a file that is not source code. */
 export function indexChunk(
   chunk: Chunk,
@@ -92,6 +98,9 @@ export function indexChunk(
     ),
     surfaces: opened.map(
       (file, position) => file?.parsed.summary.surface ?? base?.index.surfaces[inBase[position] ?? -1] ?? 0,
+    ),
+    names: opened.map((file, position) =>
+      file ? namesIn(file) : (base?.index.names[inBase[position] ?? -1] ?? ''),
     ),
     skippedPositions: [
       ...(base?.index.skippedPositions.flatMap((earlier) => moved[earlier] ?? []) ?? []),

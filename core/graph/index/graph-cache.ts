@@ -4,9 +4,10 @@ import { hasCode } from '../../schemas/refusal';
 import type { Graph } from '../graph';
 import { fileTypeOf } from '../parse/file-type';
 import type { GraphSource, Query, QueryContext } from '../query';
+import type { ListedFile } from './chunk';
 import { ChunkIndexCache } from './chunk-index-cache';
 import { findDeclaredHashes } from './declared-encodings';
-import { graphFrom } from './graph-from';
+import { copyOf, graphFrom } from './graph-from';
 import type { IndexedFiles } from './indexed-sources';
 import { type Listing, listFromGit } from './listing';
 import { contentsOf, type LoadOptions, loadIndex, stubsKey } from './load';
@@ -30,8 +31,15 @@ interface CachedTree {
 
 /** Three source trees are enough for the working tree and both sides of a comparison. */
 const keptTrees = 3;
+const keptOpenFiles = 2500;
 const keptRepositories = 3;
 const attempts = 4;
+
+/** Checks whether a partial clone has fetched a file that could not be read when it was indexed. */
+async function hasNewContent({ indexes }: IndexedFiles, listing: Listing): Promise<boolean> {
+  const found = await listing.read([...indexes.values()].flatMap(({ unreadable }) => unreadable));
+  return found.some(({ kind }) => kind !== 'unavailable');
+}
 
 /** Builds and caches the graphs of one working tree and its repository, one at a time. */
 class GraphCache {
@@ -41,6 +49,7 @@ class GraphCache {
   #indexes: ChunkIndexCache;
   /** The most recently used comes first. */
   #trees: CachedTree[] = [];
+  #commits: Listing[] = [];
   /** Counts how often the store was found to be missing a row. */
   storeLosses = 0;
 
@@ -52,6 +61,14 @@ class GraphCache {
 
   get otherPaths(): readonly string[] {
     return this.#scanner.otherPaths;
+  }
+
+  async list(source: GraphSource, signal: AbortSignal): Promise<Listing> {
+    if (source === 'working') return this.#scanner.list(signal);
+    const listing = await listFromGit(this.repository, source, this.#commits, signal);
+    const others = this.#commits.filter(({ commit }) => commit !== listing.commit);
+    if (listing.commit) this.#commits = [listing, ...others].slice(0, keptTrees);
+    return listing;
   }
 
   graph(source: GraphSource, shared: boolean, options: LoadOptions): Promise<Graph> {
@@ -81,24 +98,39 @@ class GraphCache {
     });
   }
 
+  /**
+   * Lets go of what the graphs have resolved, once they hold many files, starting with the least recently used. A
+   * running query keeps its own graph.
+   */
+  trim(): void {
+    let held = 0;
+    const renew = (graph: Graph) => {
+      const isKept = held + graph.countOpened() <= keptOpenFiles;
+      if (isKept) held += graph.countOpened();
+      return isKept ? graph : copyOf(graph);
+    };
+    for (const tree of this.#trees) {
+      const { full, shared } = tree;
+      if (full) tree.full = renew(full);
+      if (shared) shared.graph = tree.full && shared.graph === full ? tree.full : renew(shared.graph);
+    }
+  }
+
   async #loadTree(source: GraphSource, options: LoadOptions): Promise<CachedTree> {
     const { signal } = options;
-    const earlier = this.#trees.map(({ listing }) => listing);
-    const listing = await (source === 'working'
-      ? this.#scanner.list(signal)
-      : listFromGit(this.repository, source, earlier, signal));
+    const listing = await this.list(source, signal);
     const started = performance.now();
-    const known = this.#trees.find((other) => other.listing.files.equals(listing.files));
+    let known = this.#trees.find((other) => other.listing.files.equals(listing.files));
+    if (known && source !== 'working' && (await hasNewContent(known.indexed, listing))) {
+      this.#trees = this.#trees.filter((other) => other !== known);
+      known = undefined;
+    }
     const tree = known ?? { listing, indexed: await this.#load(listing, options) };
     const isLongFirstIndex = this.#trees.length === 0 && performance.now() - started > 1000;
     tree.listing = listing;
     if (source === 'working') this.#indexes.save(listing.files.chunks);
     this.#trees = [tree, ...this.#trees.filter((other) => other !== tree)].slice(0, keptTrees);
     if (source === 'working' && !known) this.#prune();
-    // A source tree with unreadable files is not cached, because a partial clone may fetch their content
-    // later.
-    if (source !== 'working' && tree.indexed.indexes.values().some(({ unreadable }) => unreadable.length > 0))
-      this.#trees.shift();
     // Files may have been saved during a long first index, so the working tree is listed again.
     return source === 'working' && isLongFirstIndex ? this.#loadTree(source, options) : tree;
   }
@@ -144,7 +176,7 @@ class GraphCache {
   async #sharedGraph(tree: CachedTree, source: GraphSource, options: LoadOptions): Promise<Graph> {
     const version = source === 'working' ? this.#scanner.version : Number.NaN;
     if (tree.shared?.version === version) return tree.shared.graph;
-    const paths = await findWithheld(this.repository, source, tree.listing.files, options.signal);
+    const paths = await findWithheld(this.repository, source, tree.listing, options.signal);
     const withheld = paths.join('\0');
     const graph =
       tree.shared?.withheld === withheld ? tree.shared.graph : await this.#graphWithout(paths, tree, options);
@@ -177,6 +209,16 @@ function cacheOf(repository: Repository): GraphCache {
 /** Returns the working files that are not source code, as of the last time that its graph was asked for. */
 export function otherWorkingPaths(repository: Repository): readonly string[] {
   return cacheOf(repository).otherPaths;
+}
+
+/** Returns a commit's files that are not source code. */
+export async function otherFilesAt(
+  repository: Repository,
+  commit: string,
+  signal: AbortSignal,
+): Promise<ListedFile[]> {
+  const { others } = await cacheOf(repository).list({ commit }, signal);
+  return others?.chunks.flatMap((chunk) => chunk.files()) ?? [];
 }
 
 /** Discards a repository's stored index and its cached graphs. */
@@ -222,6 +264,8 @@ export async function answerQuery<Input, Result>(
       if (attempt > 1) cache.store.keepAllInMemory();
       await cache.revalidateStore();
       if (attempt >= attempts) throw error;
+    } finally {
+      cache.trim();
     }
   }
 }

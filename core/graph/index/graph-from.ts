@@ -49,6 +49,12 @@ export function graphOver(
   return graph;
 }
 
+/** Returns a graph of the same files that has resolved nothing yet. */
+export function copyOf(graph: Graph): Graph {
+  const { indexed, sources } = originOf(graph);
+  return graphOver(indexed, sources, graph.withheld);
+}
+
 /** Returns what a graph of the index was made from. */
 export function originOf(graph: Graph): GraphOrigin {
   const origin = origins.get(graph);

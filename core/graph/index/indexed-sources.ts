@@ -47,17 +47,6 @@ function totalsOf(indexes: readonly ChunkIndex[]): Totals {
   };
 }
 
-/**
- * The lower-case names that each file of a chunk declares. It is filled by the first substring search, which
- * most runs never make.
- */
-const namesByPosition = new WeakMap<ChunkIndex, string[]>();
-
-function namesIn(file: SourceFile | undefined): string {
-  const { declared = [], extended = [] } = file?.parsed.summary ?? {};
-  return [...declared, ...extended].join('.').toLowerCase();
-}
-
 /** Presents indexed files to the resolver, reading each parse result only when it is needed. */
 export function sourcesOf(indexed: IndexedFiles, read: (key: string) => ParsedFile): Sources {
   const { files, indexes, stubs } = indexed;
@@ -67,11 +56,6 @@ export function sourcesOf(indexed: IndexedFiles, read: (key: string) => ParsedFi
   const has = (path: string) => !!fileTypeOf(path) && files.hashOf(path) !== undefined;
   const open = (path: string, hash: string) =>
     sourceFile(path, hash, (key) => (unreadable.has(path) ? undefined : read(key)));
-  function namesOf(chunk: Chunk, index: ChunkIndex): string[] {
-    const names = namesByPosition.get(index) ?? chunk.files().map((file) => namesIn(open(...file)));
-    namesByPosition.set(index, names);
-    return names;
-  }
   const project: Project = {
     paths: { has: (path) => manifests.has(path) || has(path), [Symbol.iterator]: paths },
     manifests,
@@ -98,13 +82,12 @@ export function sourcesOf(indexed: IndexedFiles, read: (key: string) => ParsedFi
       }),
     *pathsWithNamePart(text) {
       for (const [chunk, index] of indexes)
-        for (const [position, own] of namesOf(chunk, index).entries())
+        for (const [position, own] of index.names.entries())
           if (own.includes(text)) yield chunk.pathAt(position);
     },
     *declaredNames() {
       for (const [chunk, index] of indexes) {
-        const names = namesOf(chunk, index);
-        for (const [position, [path]] of chunk.files().entries()) yield [path, names[position] ?? ''];
+        for (const [position, [path]] of chunk.files().entries()) yield [path, index.names[position] ?? ''];
       }
     },
     candidatesFor,

@@ -9,7 +9,7 @@ import { Refusal } from '../../schemas/refusal';
 import { fileTypeOf, isManifest } from '../parse/file-type';
 import type { GraphSource } from '../query';
 import { isAttributesFile } from './attributes';
-import { type FileList, FileListBuilder } from './file-list';
+import { FileList, FileListBuilder, type HashChange } from './file-list';
 
 export const maxSourceBytes = 1024 * 1024;
 /** The prefix of Git's modes for regular and executable files. */
@@ -18,6 +18,10 @@ const fileModes = '100';
 /** The source files and manifests of one source tree, and a way to read their bytes. */
 export interface Listing {
   files: FileList;
+  /** For a commit or Git's index, the files that are not source code, whether or not they are in `files`. */
+  others?: FileList;
+  /** For the working tree, the files that have another hard link. */
+  linked?: ReadonlySet<string>;
   /** The commit that was listed, if the source tree is a commit. */
   commit?: string;
   /** Reads files. One that has changed since it was listed is reported as `missing`. */
@@ -45,13 +49,16 @@ type GitSource = Exclude<GraphSource, 'working'>;
 async function listAll(repository: Repository, source: GitSource, signal: AbortSignal, isListed: PathTest) {
   const stream: AsyncIterable<(Entry & { stage?: number })[]> =
     source === 'index' ? streamIndex(repository, signal) : streamTree(repository, source.commit, signal);
-  const builder = new FileListBuilder();
+  const [files, others] = [new FileListBuilder(), new FileListBuilder()];
   for await (const entries of stream) {
     // For a conflicted file, our side (stage 2) is listed.
-    for (const { path, type, id, stage = 0 } of entries)
-      if (type === 'file' && (stage === 0 || stage === 2) && isListed(path)) builder.add([path, id]);
+    for (const { path, type, id, stage = 0 } of entries) {
+      if (type !== 'file' || (stage !== 0 && stage !== 2)) continue;
+      if (isListed(path)) files.add([path, id]);
+      if (!fileTypeOf(path)) others.add([path, id]);
+    }
   }
-  return builder.finish();
+  return { files: files.finish(), others: others.finish() };
 }
 
 /**
@@ -65,12 +72,13 @@ async function listByDiff(
   signal: AbortSignal,
   isListed: PathTest,
 ) {
-  const changes = await diffTrees(repository, known.commit ?? null, commit, { signal });
-  return known.files.with(
-    changes
-      .filter(({ path }) => isListed(path))
-      .map(({ path, to }) => [path, to?.startsWith(fileModes) ? entryId(to) : undefined]),
+  const changes = (await diffTrees(repository, known.commit ?? null, commit, { signal })).map(
+    ({ path, to }): HashChange => [path, to?.startsWith(fileModes) ? entryId(to) : undefined],
   );
+  return {
+    files: known.files.with(changes.filter(([path]) => isListed(path))),
+    others: (known.others ?? new FileList()).with(changes.filter(([path]) => !fileTypeOf(path))),
+  };
 }
 
 /** Lists files of a commit or of Git's index: by default, its source files and manifests. */
@@ -83,13 +91,17 @@ export async function listFromGit(
 ): Promise<Listing> {
   const known = repository.withoutGit ? undefined : earlier.find(({ commit }) => commit);
   const whole = () => listAll(repository, source, signal, isListed);
+  const same = earlier.find(({ commit }) => source !== 'index' && commit === source.commit);
   // The earlier commit may have been pruned since.
-  const files = await (known && source !== 'index'
-    ? listByDiff(repository, known, source.commit, signal, isListed).catch(whole)
-    : whole());
+  const { files, others = new FileList() } =
+    same ??
+    (await (known && source !== 'index'
+      ? listByDiff(repository, known, source.commit, signal, isListed).catch(whole)
+      : whole()));
   requireIndexable(files.size);
   return {
     files,
+    others,
     ...(source === 'index' ? {} : source),
     async read(paths) {
       const ids = paths.map((path) => files.hashOf(path) ?? '');

@@ -8,7 +8,7 @@ import { unlessUnusable } from '../../settings/stored-file';
 import { memoize } from '../resolve/memoize';
 
 /** Raise this when the tables, the stored JSON, the facts or their summary change. */
-const formatVersion = 13;
+const formatVersion = 16;
 
 const tables = `
   CREATE TABLE IF NOT EXISTS origin (mark TEXT NOT NULL);
@@ -100,7 +100,7 @@ export class StoreFile {
     const mark = `${formatVersion} ${lstatSync(this.#file, { bigint: true }).ino} ${this.#file}`;
     database.exec('PRAGMA trusted_schema = OFF; PRAGMA synchronous = OFF');
     if (!database.prepare('SELECT 1 FROM sqlite_schema').get()) {
-      database.exec(`BEGIN IMMEDIATE; ${tables}`);
+      database.exec(`PRAGMA page_size = 16384; BEGIN IMMEDIATE; ${tables}`);
       database.prepare('INSERT INTO origin VALUES (?)').run(mark);
       database.exec('COMMIT');
     }

@@ -6,18 +6,20 @@ import type { IndexTermKind } from './graph-notes';
 
 type Term = readonly [kind: IndexTermKind, text: string];
 
+const none: readonly number[] = [];
 const positionsInChunk = 2 ** positionBits;
 
 /**
  * Returns the distinct numbers in the range from `start` to below `start + count`, as offsets from `start`.
  */
-function offsetsIn(sorted: ArrayLike<number>, start: number, count: number): number[] {
+function offsetsIn(sorted: ArrayLike<number>, start: number, count: number): readonly number[] {
   let at = 0;
   for (let end = sorted.length; at < end; ) {
     const middle = (at + end) >>> 1;
     if ((sorted[middle] ?? 0) < start) at = middle + 1;
     else end = middle;
   }
+  if (at === sorted.length || (sorted[at] ?? 0) >= start + count) return none;
   const offsets: number[] = [];
   for (; at < sorted.length && (sorted[at] ?? 0) < start + count; at++) {
     const offset = (sorted[at] ?? 0) - start;
@@ -43,10 +45,12 @@ export function termFinder(indexes: ReadonlyMap<Chunk, ChunkIndex>) {
    * it.
    */
   const merged = memoize((kind: IndexTermKind) => {
-    const numbers = chunks.flatMap(([, { terms }], number) =>
-      (terms[kind] ?? []).map((entry) => (entry >> positionBits) * chunks.length + number),
-    );
-    return new Float64Array(numbers).sort();
+    const numbers = new Float64Array(Math.round(termsInChunk(kind) * chunks.length));
+    let at = 0;
+    for (const [number, [, { terms }]] of chunks.entries())
+      for (const entry of terms[kind] ?? none)
+        numbers[at++] = (entry >> positionBits) * chunks.length + number;
+    return numbers.sort();
   });
 
   /**
@@ -56,6 +60,7 @@ export function termFinder(indexes: ReadonlyMap<Chunk, ChunkIndex>) {
   function chunksToAsk(kind: IndexTermKind, hash: number) {
     const count = (searches.get(kind) ?? 0) + 1;
     searches.set(kind, count);
+    if (termsInChunk(kind) === 0) return [];
     // Merging costs about as much as searching every chunk once for each term that a chunk has.
     if (chunks.length < 4 || count <= termsInChunk(kind)) return chunks;
     const numbers = offsetsIn(merged(kind), (hash >> positionBits) * chunks.length, chunks.length);
@@ -65,7 +70,7 @@ export function termFinder(indexes: ReadonlyMap<Chunk, ChunkIndex>) {
   return function* ([[kind, text], ...others]: readonly [Term, ...Term[]]): Generator<string> {
     const hash = hashOfTerm(text);
     for (const [chunk, { terms }] of chunksToAsk(kind, hash)) {
-      let positions = offsetsIn(terms[kind] ?? [], hash, positionsInChunk);
+      let positions = offsetsIn(terms[kind] ?? none, hash, positionsInChunk);
       if (positions.length === 0) continue;
       for (const [otherKind, otherText] of others) {
         const also = offsetsIn(terms[otherKind] ?? [], hashOfTerm(otherText), positionsInChunk);

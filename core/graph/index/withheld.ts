@@ -1,12 +1,8 @@
-import { join } from 'node:path';
-import { listTrackedFiles } from '../../git/commands/working-files';
 import type { Repository } from '../../git/repository';
 import { type FileBytes, readFileBytes } from '../../reader/file-bytes';
 import { isWithheld, loadPolicy } from '../../reader/policy/policy';
 import type { GraphSource } from '../query';
-import type { FileList } from './file-list';
-import { maxSourceBytes } from './listing';
-import { statOf } from './stamps';
+import { type Listing, maxSourceBytes } from './listing';
 
 const noBytes: FileBytes = { kind: 'bytes', bytes: Buffer.alloc(0) };
 
@@ -17,26 +13,27 @@ const noBytes: FileBytes = { kind: 'bytes', bytes: Buffer.alloc(0) };
 export async function findWithheld(
   repository: Repository,
   source: GraphSource,
-  files: FileList,
+  { files, linked }: Listing,
   signal: AbortSignal,
 ) {
   const rev = typeof source === 'object' ? source.commit : undefined;
   if (rev === repository.emptyTree) return [];
   const policy = await loadPolicy(repository, [rev], signal);
-  const tracked = source === 'working' ? new Set(await listTrackedFiles(repository, { signal })) : undefined;
+  const { isTracked, isWithheldBlob, hasPlainName } = await policy.screen();
   const withheld: string[] = [];
-  for (const path of files.paths()) {
-    const file = { path, rev, stage: source === 'index' ? 0 : undefined };
-    // Only a copy, an untracked file or a hard link can be a withheld file whose move Git does not know of,
-    // so only those are read.
-    const isSuspect =
-      (tracked && (!tracked.has(path) || statOf(join(repository.root, path))?.nlink !== 1)) ||
-      (await policy.isWithheldBlob(files.hashOf(path) ?? ''));
-    const found = isSuspect
-      ? await readFileBytes(repository, file, { maxBytes: maxSourceBytes, signal }).catch(() => noBytes)
-      : noBytes;
-    const { kind } = await policy.judge(file, found);
-    if (isWithheld(kind)) withheld.push(path);
+  for (const chunk of files.chunks) {
+    for (const [path, hash] of chunk.files()) {
+      // Only a copy, an untracked file or a hard link can be a withheld file whose move Git does not know of,
+      // so only those are read.
+      const isSuspect =
+        (source === 'working' && (!isTracked(path) || linked?.has(path))) || isWithheldBlob(hash);
+      if (!isSuspect && hasPlainName(path)) continue;
+      const file = { path, rev, stage: source === 'index' ? 0 : undefined };
+      const found = isSuspect
+        ? await readFileBytes(repository, file, { maxBytes: maxSourceBytes, signal }).catch(() => noBytes)
+        : noBytes;
+      if (isWithheld((await policy.judge(file, found)).kind)) withheld.push(path);
+    }
   }
   return withheld;
 }

@@ -69,7 +69,8 @@ export class WorkingTreeScanner {
 
   #scan(chunks: readonly Chunk[]): Listing {
     const now = Date.now();
-    const scanned = chunks.map((chunk) => this.#scanChunk(chunk, now));
+    const linked = new Set<string>();
+    const scanned = chunks.map((chunk) => this.#scanChunk(chunk, now, linked));
     this.#scanned = new Map(scanned.map((one) => [one.chunk.first, one]));
     const gone = scanned.flatMap(({ chunk, stamps }) =>
       stamps.includes(absent)
@@ -77,14 +78,19 @@ export class WorkingTreeScanner {
         : [],
     );
     const files = new FileList(this.#chunks()).with(gone);
-    return { files, read: async (paths) => paths.map((path) => this.#read(path, files.hashOf(path))) };
+    return {
+      files,
+      linked,
+      read: async (paths) => paths.map((path) => this.#read(path, files.hashOf(path))),
+    };
   }
 
-  #scanChunk(listed: Chunk, now: number): ScannedChunk {
+  #scanChunk(listed: Chunk, now: number, linked: Set<string>): ScannedChunk {
     const before = this.#scanned.get(listed.first) ?? this.#readStored(listed);
     const listedFiles = listed.files();
     const stats = listedFiles.map(([path]) => {
       const found = statOf(`${this.repository.root}/${path}`);
+      if (found && found.nlink !== 1) linked.add(path);
       return found?.isFile() ? found : undefined;
     });
     const stamps = stats.map((found) => stampOf(found, now));

@@ -121,10 +121,15 @@ const toolingPath =
 /** Checks for code that builds or documents the project, and is no part of what it ships. */
 export const isTooling = (path: string) => toolingPath.test(path);
 
-/** Returns the files that the project ships. If all of its code looks like tooling, that is the project. */
+/** Returns a test for the files that a project ships. If nearly all of its code looks like tooling, that is the project. */
+export function shippedAmong(paths: readonly string[]): (path: string) => boolean {
+  const isAllTooling = paths.filter((path) => !isTooling(path)).length <= paths.length / 10;
+  return (path) => isAllTooling || !isTooling(path);
+}
+
 export function shippedFiles({ files }: Product): ProductFile[] {
-  const shipped = [...files.values()].filter(({ path }) => !isTooling(path));
-  return shipped.length > files.size / 10 ? shipped : [...files.values()];
+  const isShipped = shippedAmong([...files.keys()]);
+  return [...files.values()].filter(({ path }) => isShipped(path));
 }
 
 const helperName =

@@ -16,6 +16,8 @@ interface Head extends Omit<FileFacts, 'symbols' | 'scopes' | 'expressions' | 'u
   texts: string[];
   /** The rows are those of the uses of each name, then the scopes, then the expressions. */
   rowCounts: [names: number, scopes: number, expressions: number];
+  /** The rows of the names that have a use of the kind `import`. */
+  importRows: number[];
   scopeTraits: Record<number, ScopeTraits>;
 }
 
@@ -34,23 +36,54 @@ const spread = -2;
 /** The bytes start with the count of the numbers, their width, and the length of the head. */
 const prefixBytes = 12;
 
-function writeUse(numbers: number[], use: UseFact): void {
+/** Collects numbers in a buffer that grows as needed. */
+class Numbers {
+  length = 0;
+  #largest = 0;
+  #buffer = new Int32Array(4096);
+
+  add(number: number): void {
+    if (this.length === this.#buffer.length) {
+      const earlier = this.#buffer;
+      this.#buffer = new Int32Array(4 * earlier.length);
+      this.#buffer.set(earlier);
+    }
+    if (number > this.#largest) this.#largest = number;
+    this.#buffer[this.length++] = number;
+  }
+
+  /** Returns them in the narrowest array that holds them all. */
+  finish(): Int16Array | Int32Array {
+    const all = this.#buffer.subarray(0, this.length);
+    return this.#largest < 2 ** 15 ? new Int16Array(all) : all;
+  }
+}
+
+function writeUse(numbers: Numbers, use: UseFact): void {
   const { kind, target, line, column, from = absent, arguments: count = absent, argumentValues } = use;
   const { assigns, injected, inMacro, keyword, unbound, onlyIfFunction } = use;
   const isPlain = !(assigns || injected || inMacro || keyword || unbound || onlyIfFunction);
   const flags = isPlain ? 0 : useFlags.reduce((bits, [flag, bit]) => (use[flag] ? bits | bit : bits), 0);
-  numbers.push(flags * useKinds.length + useKinds.indexOf(kind), target, line, column, from, count ?? spread);
-  numbers.push(argumentValues?.length ?? absent);
-  if (argumentValues) for (const value of argumentValues) numbers.push(value);
+  numbers.add(flags * useKinds.length + useKinds.indexOf(kind));
+  numbers.add(target);
+  numbers.add(line);
+  numbers.add(column);
+  numbers.add(from);
+  numbers.add(count ?? spread);
+  numbers.add(argumentValues?.length ?? absent);
+  if (argumentValues) for (const value of argumentValues) numbers.add(value);
 }
 
 export function packFacts({ symbols, scopes, expressions, uses, ...rest }: FileFacts): Uint8Array {
   const byName = Map.groupBy(uses, ({ name }) => name);
   const texts = new Map(byName.keys().map((name, at) => [name, at]));
   const numberOf = (text: string) => texts.get(text) ?? texts.set(text, texts.size).size - 1;
-  const [numbers, starts]: [number[], number[]] = [[], []];
+  const numbers = new Numbers();
+  const starts: number[] = [];
   const scopeTraits: Head['scopeTraits'] = {};
+  const importRows: number[] = [];
   for (const named of byName.values()) {
+    if (named.some(({ kind }) => kind === 'import')) importRows.push(starts.length);
     starts.push(numbers.length);
     for (const use of named) writeUse(numbers, use);
   }
@@ -58,21 +91,34 @@ export function packFacts({ symbols, scopes, expressions, uses, ...rest }: FileF
     id,
     { parent = absent, bindings, wildcards, namespace, owner, extension },
   ] of scopes.entries()) {
-    starts.push(numbers.push(parent) - 1);
-    for (const { name, value, alias } of bindings) numbers.push(numberOf(name), value, alias ? 1 : 0);
+    starts.push(numbers.length);
+    numbers.add(parent);
+    for (const { name, value, alias } of bindings) {
+      numbers.add(numberOf(name));
+      numbers.add(value);
+      numbers.add(alias ? 1 : 0);
+    }
     if (wildcards || extension || namespace !== undefined || owner !== undefined)
       scopeTraits[id] = { wildcards, namespace, owner, extension } as ScopeTraits;
   }
   for (const node of expressions) {
     const kind = numberOfKind.get(node[0]) ?? 0;
-    starts.push(numbers.push(kind) - 1);
+    starts.push(numbers.length);
+    numbers.add(kind);
     for (let at = 1; at < node.length; at++)
-      numbers.push(operandAt(kind, at) === 'text' ? numberOf(node[at] as string) : (node[at] as number));
+      numbers.add(operandAt(kind, at) === 'text' ? numberOf(node[at] as string) : (node[at] as number));
   }
   const rowCounts: Head['rowCounts'] = [byName.size, scopes.length, expressions.length];
-  const head = JSON.stringify({ ...rest, texts: [...texts.keys()], rowCounts, scopeTraits } satisfies Head);
-  const all = numbers.concat(starts, numbers.length);
-  const rows = all.some((number) => number >= 2 ** 15) ? new Int32Array(all) : new Int16Array(all);
+  const head = JSON.stringify({
+    ...rest,
+    texts: [...texts.keys()],
+    rowCounts,
+    importRows,
+    scopeTraits,
+  } satisfies Head);
+  starts.push(numbers.length);
+  for (const start of starts) numbers.add(start);
+  const rows = numbers.finish();
   const json = JSON.stringify(symbols);
   // A small Buffer is a view of a shared pool, all of which would be retained and sent between threads.
   const bytes = new Uint8Array(
@@ -81,7 +127,7 @@ export function packFacts({ symbols, scopes, expressions, uses, ...rest }: FileF
   const buffer = Buffer.from(bytes.buffer);
   const headLength = buffer.write(head, prefixBytes + rows.byteLength);
   buffer.write(json, prefixBytes + rows.byteLength + headLength);
-  bytes.set(new Uint8Array(rows.buffer), prefixBytes);
+  bytes.set(new Uint8Array(rows.buffer, 0, rows.byteLength), prefixBytes);
   new Uint32Array(bytes.buffer, 0, 3).set([rows.length, rows.BYTES_PER_ELEMENT, headLength]);
   return bytes;
 }
@@ -132,7 +178,13 @@ class PackedFacts {
 
   /** The facts that are held as they are. */
   get plain() {
-    const { texts: _texts, rowCounts: _counts, scopeTraits: _traits, ...plain } = this.#head;
+    const {
+      texts: _texts,
+      rowCounts: _counts,
+      importRows: _rows,
+      scopeTraits: _traits,
+      ...plain
+    } = this.#head;
     return plain;
   }
 
@@ -149,6 +201,12 @@ class PackedFacts {
     const { texts, rowCounts } = this.#head;
     this.#uses ??= texts.slice(0, rowCounts[0]).flatMap((_, row) => this.#readUses(row));
     return this.#uses;
+  }
+
+  get imported(): UseFact[] {
+    return this.#head.importRows
+      .flatMap((row) => this.#readUses(row))
+      .filter(({ kind }) => kind === 'import');
   }
 
   usesNamed(name: string): UseFact[] {

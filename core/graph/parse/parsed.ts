@@ -10,7 +10,8 @@ export interface FileSummary {
   hasErrors?: boolean;
   hasSecrets?: boolean;
   symbolCount: number;
-  routeCount: number;
+  /** What the file has of routes. A handler that is given by its name may be in another file. */
+  routing?: ('routes' | 'mounts' | 'named handlers')[];
   /** A hash of what other files can depend on, from `surfaceOf`. */
   surface: number;
   declared: string[];
@@ -20,6 +21,7 @@ export interface FileSummary {
   namespaces: string[];
   /** The types that the file adds members to. */
   extended: string[];
+  extensionMethods?: string[];
   /** The types and tokens that the file has a provider for. */
   provided?: string[];
 }
@@ -35,7 +37,7 @@ const noBytes = new Uint8Array();
 export function skippedFile(skipped: SkipReason, sha256 = ''): ParsedFile {
   const lists = { declared: [], mentioned: [], aliases: [], namespaces: [], extended: [] };
   return {
-    summary: { sha256, skipped, symbolCount: 0, routeCount: 0, surface: skipped.length, ...lists },
+    summary: { sha256, skipped, symbolCount: 0, surface: skipped.length, ...lists },
     packed: noBytes,
   };
 }

@@ -1,4 +1,5 @@
 import type { Expr, FileFacts, StoredFacts, UseFact } from '../facts';
+import { memoize } from '../resolve/memoize';
 import type { FileSummary } from './parsed';
 
 /** Returns the last name in an expression, or '' for one that has none, such as `super`. */
@@ -27,8 +28,10 @@ export function lastName(facts: Pick<StoredFacts, 'expressions' | 'symbols'>, ex
  * no symbol.
  */
 export function withoutLocals({ uses, expressions, scopes }: FileFacts): UseFact[] {
-  const tables = scopes.map(({ bindings }) => Map.groupBy(bindings, ({ name }) => name));
-  return uses.filter(({ target }) => {
+  const tables = scopes.map(({ bindings }) =>
+    bindings.length > 0 ? Map.groupBy(bindings, ({ name }) => name) : undefined,
+  );
+  const isKept = memoize((target: Expr) => {
     const node = expressions[target];
     if (node?.[0] !== 'name' && node?.[0] !== 'type') return node?.[0] !== 'unknown';
     for (let scope: number | undefined = node[2]; scope !== undefined; scope = scopes[scope]?.parent) {
@@ -39,6 +42,7 @@ export function withoutLocals({ uses, expressions, scopes }: FileFacts): UseFact
     }
     return true;
   });
+  return uses.filter(({ target }) => isKept(target));
 }
 
 export function summarizeFacts(facts: FileFacts, sha256: string): Omit<FileSummary, 'surface'> {
@@ -54,10 +58,19 @@ export function summarizeFacts(facts: FileFacts, sha256: string): Omit<FileSumma
     (type) => type?.bases ?? [],
   );
   const distinct = (names: string[]) => [...new Set(names)];
+  const routing: FileSummary['routing'] = [];
+  if (facts.routes.length > 0) routing.push('routes');
+  if (facts.mounts) routing.push('mounts');
+  if (facts.routes.some(({ handler }) => !/^(?:symbol|unknown)$/.test(facts.expressions[handler]?.[0] ?? '')))
+    routing.push('named handlers');
+  const extensionMethods = distinct(
+    facts.symbols.flatMap(({ name, extensionMethod }) => (extensionMethod ? name : [])),
+  );
   return {
     sha256,
     symbolCount: facts.symbols.length,
-    routeCount: facts.routes.length + (facts.mounts?.length ?? 0),
+    ...(routing.length > 0 && { routing }),
+    ...(extensionMethods.length > 0 && { extensionMethods }),
     declared: distinct(facts.symbols.map(({ name }) => name)),
     mentioned: distinct([
       ...facts.uses.map(({ name }) => name),

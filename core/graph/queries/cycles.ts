@@ -20,12 +20,9 @@ function isInFunction(symbol: GraphSymbol | undefined): boolean {
 export function dependenciesOf(graph: Graph, path: string): Dependency[] {
   const language = graph.file(path)?.language ?? '';
   if (compiledTogether.has(language)) return [];
-  const usesByFile = Map.groupBy(language === 'typescript' ? graph.usesIn(path) : [], ({ to }) => to.path);
+  const imported = Map.groupBy(language === 'typescript' ? graph.importedIn(path) : [], ({ path }) => path);
   const isForTypes = (target: string) =>
-    usesByFile
-      .get(target)
-      ?.filter(({ kind }) => kind === 'import')
-      .map(({ to }) => to.kind === 'interface' || to.kind === 'type');
+    imported.get(target)?.map(({ kind }) => kind === 'interface' || kind === 'type');
   return graph
     .importsIn(path)
     .filter(({ typeOnly, line }) => !typeOnly && !isInFunction(graph.symbolAround(path, line)))

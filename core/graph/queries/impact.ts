@@ -56,12 +56,8 @@ export async function impactOf(
   const files = [
     ...new Set([...dependents.uses.map(({ use }) => use), ...symbols].map(({ path }) => path)),
   ].sort((one, other) => rankOfRole(roleOf(graph, one)) - rankOfRole(roleOf(graph, other)));
-  const routes = listRoutes(
-    graph,
-    graph
-      .routes()
-      .filter(({ handler }) => handler && (dependents.symbols.has(handler) || starts.includes(handler))),
-  );
+  const handlers = new Set([...starts, ...dependents.symbols.keys()]);
+  const routes = listRoutes(graph, [...handlers].flatMap(graph.routesTo));
   const [{ tests, ...verdict }, unread] = await Promise.all([
     testsOf(graph, asked, context),
     findUnreadUsers(context, { graph, source: context.source }, asked[0]?.name ?? ''),

@@ -5,6 +5,7 @@ import { firstFew } from '../../schemas/text';
 import { maxCommits, readChurn } from '../coverage/churn';
 import { fractionCovered, readCoverage, reportBases } from '../coverage/reports';
 import type { Graph, GraphSymbol } from '../graph';
+import { shippedAmong } from '../overview/product-files';
 import { scratchGraphs } from '../survey/scratch-graph';
 import { surveyOf } from '../survey/survey';
 import type { SourcedContext } from './cite';
@@ -19,6 +20,7 @@ type Figures = Pick<Hotspot, 'dependents' | 'dependentFiles' | 'changes' | 'line
 /** A function, with the score that it would have if the graph found no test for it. */
 interface Candidate {
   id: string;
+  path: string;
   figures: Figures;
   highest: number;
 }
@@ -58,11 +60,11 @@ function toCandidates(measured: readonly Omit<Candidate, 'highest'>[]): Candidat
 }
 
 /** Scores candidates, and returns the best in order. Tests are sought only for those that could be among them. */
-function rankBest(graph: Graph, candidates: readonly Candidate[], count: number) {
+async function rankBest(nextGraph: () => Promise<Graph>, candidates: readonly Candidate[], count: number) {
   const best: { id: string; score: number; hotspot: Hotspot }[] = [];
   for (const { id, figures, highest } of candidates) {
     if (best.length === count && highest <= (best.at(-1)?.score ?? 0)) break;
-
+    const graph = await nextGraph();
     const symbol = graph.symbol(id);
     if (!symbol) continue;
     const found = isTested(graph, symbol);
@@ -117,20 +119,24 @@ export async function readRadar(
       const lines = endLine - startLine + 1;
       measured.push({
         id: `${path}#${key}`,
+        path,
         figures: { dependents: usage.users, dependentFiles: usage.files, changes, lines, coverage },
       });
     }
   }
-  // The searches for tests share most of their work, so they use one copy of the graph, which is dropped afterwards.
-  const copy = await scratchGraphs(graph, signal)();
+  const isShipped = shippedAmong([...product]);
+  const shipped = measured.filter(({ path }) => isShipped(path));
+  // The searches for tests share most of their work, so they use copies of the graph, which are dropped afterwards.
+  const nextGraph = scratchGraphs(graph, signal);
   const { best, ...page } = pageOfEach(
     {
-      best: rankBest(copy, toCandidates(measured), skip + limit + 1),
+      best: await rankBest(nextGraph, toCandidates(shipped), skip + limit + 1),
       cycles: importCycles(imports, (path) => product.has(path)),
     },
     { skip, limit },
   );
 
+  const copy = await nextGraph();
   const untested = best.flatMap(
     ({ id, hotspot }): GraphSymbol | [] => (hotspot.tested === 'no' && copy.symbol(id)) || [],
   );

@@ -30,9 +30,13 @@ export function isInTest(graph: Graph, { from, path }: Pick<Use, 'from' | 'path'
   return from?.test ?? graph.file(path)?.test ?? false;
 }
 
+export function isFromOutside({ kind, from }: Use, symbol: GraphSymbol): boolean {
+  return kind !== 'import' && !isDeclaredIn(from, symbol);
+}
+
 /** Returns the calls of and references to a symbol from outside its own body. Imports are left out. */
 export function outsideUsesOf(graph: Graph, symbol: GraphSymbol): Use[] {
-  return graph.usesOf(symbol).filter(({ kind, from }) => kind !== 'import' && !isDeclaredIn(from, symbol));
+  return graph.usesOf(symbol).filter((use) => isFromOutside(use, symbol));
 }
 
 /** Returns the symbols that a use may run: the one that it names, and every override of that one. */

@@ -5,6 +5,7 @@ import { readSymbolHistory } from '../history/symbol-history';
 import { readStructure } from '../overview/structure';
 import { findBreaks } from '../review/breaks';
 import { reviewChanges } from '../review/review';
+import { prepareSurvey } from '../survey/survey';
 import { affectedBy, importsAmong } from './affected';
 import { callPaths } from './call-path';
 import { calleesOf, callersOf } from './calls';
@@ -22,6 +23,7 @@ export const queries = {
   callPaths: citedQuery(callPaths),
   impact: citedQuery(impactOf),
   routes: citedQuery(routesOf),
+  survey: citedQuery(prepareSurvey),
   structure: citedQuery(readStructure),
   radar: citedQuery(readRadar),
   review: reviewChanges,

@@ -3,6 +3,7 @@ import { type Message, msg } from '../../schemas/message';
 import type { Graph, GraphSymbol } from '../graph';
 import { notesOf, perGraph } from './per-graph';
 import type { Link } from './reach/link';
+import { filesToSearch } from './reach/links';
 import { findNearestTest, isFollowed, type Step, walkBack } from './reach/search';
 import { isInTestCode, testCaseAt } from './reach/test-cases';
 import { roleOf, roleOfSymbol } from './roles';
@@ -26,6 +27,8 @@ export interface FoundTests extends TestVerdict {
 
 /** Once tests are found, the search for more ends after this many symbols. */
 const maxVisitedForCount = 300;
+/** It also passes over the symbols whose names would take it into more files than this. */
+const maxFilesForCount = 150;
 
 /** Says why no symbol of a graph can be known to lack tests, if that is so. */
 const whyIncomplete = perGraph((graph): Message | undefined => {
@@ -67,21 +70,36 @@ function listTests(graph: Graph, symbol: GraphSymbol) {
     distance,
     confidence,
   });
+  function add(step: Step): void {
+    const { from, path } = step;
+    const found = testCaseAt(graph, step);
+    if (found && !cases.has(found.key)) cases.set(found.key, rowOf(step, found.name));
+    if (!found && !support.has(path))
+      support.set(path, rowOf(step, typeof from === 'string' ? undefined : from.name));
+    // A helper leads on to the tests that call it. Nothing leads on from a test.
+    if (found || typeof from === 'string') visited.add(from);
+  }
+  const searched = new Set<string>();
   let mayBeMore = false;
   for (const steps of walkBack(graph, symbol, (link) => isFollowed(graph, link, 'sure'), visited)) {
-    for (const step of steps.filter((one) => isInTestCode(graph, one))) {
-      const { from, path } = step;
-      const found = testCaseAt(graph, step);
-      if (found && !cases.has(found.key)) cases.set(found.key, rowOf(step, found.name));
-      if (!found && !support.has(path))
-        support.set(path, rowOf(step, typeof from === 'string' ? undefined : from.name));
-      // A helper leads on to the tests that call it. Nothing leads on from a test.
-      if (found || typeof from === 'string') visited.add(from);
-    }
+    for (const step of steps) if (isInTestCode(graph, step)) add(step);
     const unvisited = new Set(steps.map(({ from }) => from)).difference(visited);
-    mayBeMore = unvisited.size > 0 && visited.size + unvisited.size - cases.size > maxVisitedForCount;
-    if (mayBeMore && cases.size + support.size > 0) break;
+    const isLong = unvisited.size > 0 && visited.size + unvisited.size - cases.size > maxVisitedForCount;
+    if (isLong && cases.size + support.size > 0) {
+      mayBeMore = true;
+      break;
+    }
+    const users = Array.from(unvisited, (code) => ({ code, paths: filesToSearch(graph, code) }));
+    for (const { code, paths } of users.sort((one, other) => one.paths.length - other.paths.length)) {
+      const added = paths.filter((path) => !searched.has(path));
+      const isAffordable = searched.size + added.length <= maxFilesForCount;
+      if (isAffordable) for (const path of added) searched.add(path);
+      else visited.add(code);
+      mayBeMore ||= !isAffordable;
+    }
   }
+  const nearest = mayBeMore && cases.size + support.size === 0 && findNearestTest(graph, symbol, 'sure');
+  if (nearest) add(nearest);
   // A fixture or a hook runs for tests that do not name it, so it counts as one where no test case was found.
   const files = new Set(Array.from(cases.values(), ({ path }) => path));
   const fixtures = [...support.values()].filter(

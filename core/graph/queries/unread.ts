@@ -5,7 +5,7 @@ import { binaryName, findWords, type WorkingFile } from '../../reader/search/wor
 import type { UnreadFile } from '../../schemas/graph';
 import { readTeamRules } from '../../settings/team-rules';
 import type { Graph } from '../graph';
-import { otherWorkingPaths } from '../index/graph-cache';
+import { otherFilesAt, otherWorkingPaths } from '../index/graph-cache';
 import { stampOf, statOf } from '../index/stamps';
 import { fileTypeOf } from '../parse/file-type';
 import type { QueryContext } from '../query';
@@ -87,11 +87,16 @@ export async function findUnreadFiles(
     const isUnread = (path: string) =>
       (!fileTypeOf(path) || partlyRead.has(path)) && (withProse || !isProse(path));
     const listWorking = () => [...otherWorkingPaths(repository), ...partlyRead].filter(isUnread);
+    const listAt = async (commit: string) =>
+      [
+        ...(await otherFilesAt(repository, commit, signal)),
+        ...Array.from(partlyRead, (path) => [path, graph.file(path)?.hash ?? ''] as const),
+      ].map(([path, id]) => ({ path, id }));
     const search = {
       repository,
       signal: AbortSignal.any([signal, AbortSignal.timeout(budgetMs)]),
       within: rev
-        ? { rev }
+        ? { rev, entries: await listAt(rev) }
         : source === 'index'
           ? { stage: 0 as const }
           : { files: stampFiles(repository, listWorking()) },

@@ -4,6 +4,9 @@ import { memoize } from './memoize';
 import { type IndexTerms, type Sources, type TermKind, termsOf } from './sources';
 import { CompilationUnit, type Declaration } from './unit';
 
+const aliasesIn = ({ parsed }: CompilationUnit, name: string) =>
+  parsed.summary.aliases.flatMap(([original, alias]) => (original === name ? alias : []));
+
 /**
  * Looks up files by path and by the names in them, for the resolver. It opens only the files that the index
  * says may match.
@@ -12,6 +15,7 @@ export class Catalog {
   readonly #sources: Sources;
   readonly #stubs: ReadonlyMap<Language, CompilationUnit>;
   readonly #found = new Map<string, readonly CompilationUnit[]>();
+  opened = 0;
 
   constructor(sources: Sources) {
     this.#sources = sources;
@@ -25,6 +29,7 @@ export class Catalog {
 
   readonly unitAt = memoize((path: string) => {
     const file = this.#sources.open(path);
+    if (file) this.opened++;
     return file && CompilationUnit.of(file);
   });
 
@@ -84,10 +89,14 @@ export class Catalog {
     ]);
   }
 
+  /** Returns the words that stand in a file for something with no name of its own, as `super` does. */
+  relativeNamesIn(path: string): string[] {
+    const unit = this.unitAt(path);
+    return unit ? aliasesIn(unit, '') : [];
+  }
+
   readonly #aliasesOf = memoize((name: string) => [
-    ...this.unitsWith('aliased', name).flatMap(({ parsed }) =>
-      parsed.summary.aliases.flatMap(([original, alias]) => (original === name ? alias : [])),
-    ),
+    ...this.unitsWith('aliased', name).flatMap((unit) => aliasesIn(unit, name)),
     ...this.inOtherCases('mentioned', name),
   ]);
 

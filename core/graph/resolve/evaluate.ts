@@ -7,7 +7,7 @@ import { MemberResolver } from './members';
 import { NameResolver } from './names';
 import { exclude, narrow } from './narrowing';
 import { OverloadResolver } from './overloads';
-import { TypeResolver } from './types';
+import { instanceOf, TypeResolver } from './types';
 import { type CompilationUnit, type Declaration, hasCallableKind, hasMembers } from './unit';
 import {
   expressionKey,
@@ -40,7 +40,9 @@ export class Evaluator {
   readonly #cache = new Map<CompilationUnit, (Value | undefined)[]>();
   readonly #substitutions = new Map<string, Substitution | undefined>();
   readonly #idOf = valueIds();
-  readonly #pending = new Set<number>();
+  readonly #pending: Expression[] = [];
+  /** Counts the times that a search went round in a circle and was cut short. What was found meanwhile may be incomplete. */
+  shortCuts = 0;
 
   constructor(readonly catalog: Catalog) {}
 
@@ -54,21 +56,26 @@ export class Evaluator {
     const known = substitution ? substitution.known.get(key) : values[expr];
     if (known) return known;
     const node = unit.facts.expressions.at(expr);
-    if (!node || this.#pending.has(key) || this.#pending.size > maxDepth) return unknownValue;
-    this.#pending.add(key);
+    if (!node) return unknownValue;
+    if (this.#pending.length > maxDepth || this.#pending.includes(node)) {
+      this.shortCuts++;
+      return unknownValue;
+    }
+    this.#pending.push(node);
     try {
       const value = this.#compute(unit, key, node, substitution);
       if (substitution) substitution.known.set(key, value);
       else values[expr] = value;
       return value;
     } finally {
-      this.#pending.delete(key);
+      this.#pending.pop();
     }
   }
 
   /** Replaces a variable or field with the value that it holds, and a type parameter with its bound. */
   dereference(value: Value, depth = 0): Value {
     if (depth > maxIndirections) return unknownValue;
+    if (value.kind !== 'symbol' && value.kind !== 'variable' && value.kind !== 'union') return value;
     return mapOptions(value, (option) => {
       if (option.kind === 'variable')
         return mapOptions(this.dereference(option.bound, depth + 1), (bound) =>
@@ -132,7 +139,8 @@ export class Evaluator {
             ? { kind: 'external', name: name ?? '', args, isTyped: true }
             : option;
         const { symbol } = option;
-        if (hasMembers(symbol)) return { kind: 'instance', symbol, args };
+        if (hasMembers(symbol))
+          return args.length > 0 ? { kind: 'instance', symbol, args } : instanceOf(symbol);
         if (symbol.kind !== 'type') return unknownValue;
         return this.evaluate(symbol.unit, symbol.fact.value ?? 0, this.substitution(symbol, args));
       }),

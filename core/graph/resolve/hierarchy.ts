@@ -32,18 +32,18 @@ export function hierarchyOf(evaluator: Evaluator) {
   const ownersOfMethodsNamed = (name: string) =>
     catalog.symbolsNamed(name).flatMap((method) => types.ownerOf(method) ?? []);
 
+  /** A method with a receiver is never an interface's, which is known without resolving the receiver. */
+  const mayBeAbstract = ({ unit, fact }: Declaration) => !unit.scope(fact.scope).extension;
+  const abstractNamed = memoize((name: string) => catalog.symbolsNamed(name).filter(mayBeAbstract));
+
   const matches = (one: Declaration | undefined, other: Declaration) =>
     one !== undefined && evaluator.overloads.mayMatch({ symbol: one }, { symbol: other });
 
   function hasMethodsOf(type: Declaration, target: Declaration): boolean {
+    if (type.kind === 'interface' || target.kind !== 'interface') return false;
     const [offered, wanted] = [methodsOf(type), [...methodsOf(target).values()]];
     const fits = (method: Declaration) => matches(offered.get(method.name), method);
-    return (
-      type.kind !== 'interface' &&
-      target.kind === 'interface' &&
-      wanted.every(({ name }) => offered.has(name)) &&
-      wanted.every(fits)
-    );
+    return wanted.every(({ name }) => offered.has(name)) && wanted.every(fits);
   }
 
   const writtenBasesOf = memoize((type: Declaration) =>
@@ -54,7 +54,7 @@ export function hierarchyOf(evaluator: Evaluator) {
 
   const basesOf = memoize((type: Declaration) => {
     const candidates = type.unit.language.structural
-      ? [...methodsOf(type).keys()].flatMap(ownersOfMethodsNamed)
+      ? [...methodsOf(type).keys()].flatMap(abstractNamed).flatMap((method) => types.ownerOf(method) ?? [])
       : [];
     return distinct([
       ...writtenBasesOf(type),
@@ -74,7 +74,7 @@ export function hierarchyOf(evaluator: Evaluator) {
     if (isImplicit) candidates.push(...[...methodsOf(type).keys()].flatMap(ownersOfMethodsNamed));
     const parts = types.declarations(type);
     return distinct(candidates).filter((candidate) =>
-      basesOf(candidate).some((base) => parts.includes(base)),
+      (isImplicit ? basesOf : writtenBasesOf)(candidate).some((base) => parts.includes(base)),
     );
   });
 
@@ -111,7 +111,7 @@ export function hierarchyOf(evaluator: Evaluator) {
 
   /** Returns the interface methods that a method implements in Go. Embedding a struct overrides nothing. */
   const implicitlyImplemented = (method: Declaration) =>
-    catalog.symbolsNamed(method.name).filter((other) => {
+    abstractNamed(method.name).filter((other) => {
       if (other === method || other.kind !== 'method' || other.unit.language !== method.unit.language)
         return false;
       const owner = types.ownerOf(other);

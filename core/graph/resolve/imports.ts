@@ -8,10 +8,10 @@ import type { CompilationUnit, Declaration } from './unit';
  */
 function submodulesOf(evaluator: Evaluator, unit: CompilationUnit, specifier: string): string[] {
   if (!evaluator.catalog.modules(unit).submodule) return [];
-  const { uses, expressions } = unit.facts;
-  return uses.flatMap(({ kind, target }) => {
+  const { imported, expressions } = unit.facts;
+  return imported.flatMap(({ target }) => {
     const node = expressions.at(target);
-    const source = kind === 'import' && node?.[0] === 'member' ? expressions.at(node[1]) : undefined;
+    const source = node?.[0] === 'member' ? expressions.at(node[1]) : undefined;
     const value = source?.[0] === 'module' && source[1] === specifier && evaluator.evaluate(unit, target);
     return value && value.kind === 'module' ? value.units.map(({ path }) => path) : [];
   });

@@ -1,5 +1,7 @@
 import { type Binding, type ScopeId, unknown } from '../facts';
+import type { Language } from '../language';
 import type { Evaluator } from './evaluate';
+import { memoize } from './memoize';
 import { type CompilationUnit, hasMembers } from './unit';
 import {
   externalValue,
@@ -18,7 +20,8 @@ interface NameQuery {
 
 /** Keeps the options of a value that are valid where a type is expected. */
 function asType(value: Value | undefined): Value | undefined {
-  const types = (value ? optionsOf(value) : []).filter((option) =>
+  if (!value) return undefined;
+  const types = optionsOf(value).filter((option) =>
     option.kind === 'symbol' ? hasMembers(option.symbol) || option.symbol.kind === 'type' : true,
   );
   return types.length > 0 ? union(types) : undefined;
@@ -27,7 +30,13 @@ function asType(value: Value | undefined): Value | undefined {
 /** Resolves a name in a scope, a namespace or a module. */
 export class NameResolver {
   readonly #searching = new Set<string>();
-  readonly #shared = new Map<string, Value | undefined>();
+  /** What was found in each namespace of each language, by name. */
+  readonly #shared = memoize((_: Language) =>
+    memoize((_: string) => ({
+      types: new Map<string, Value | undefined>(),
+      all: new Map<string, Value | undefined>(),
+    })),
+  );
 
   constructor(readonly evaluator: Evaluator) {}
 
@@ -40,7 +49,7 @@ export class NameResolver {
     const { types } = this.evaluator;
     for (let id: ScopeId | undefined = start; id !== undefined; id = unit.scope(id).parent) {
       const { owner, extension } = unit.scope(id);
-      const ownerKind = unit.facts.symbols[owner ?? -1]?.kind;
+      const ownerKind = owner === undefined ? undefined : unit.symbols[owner]?.kind;
       const isBody = extension !== undefined || ownerKind !== undefined;
       const seesMembers =
         ownerKind === 'module' || ownerKind === 'enum' || id === start || unit.language.implicitThis;
@@ -93,8 +102,8 @@ export class NameResolver {
 
   inNamespace(from: CompilationUnit, namespace: string, wanted: NameQuery): Value | undefined {
     const { catalog } = this.evaluator;
-    const key = `${from.language.name} ${namespace} ${wanted.name} ${wanted.typesOnly}`;
-    if (this.#shared.has(key)) return this.#shared.get(key);
+    const known = this.#shared(from.language)(namespace)[wanted.typesOnly ? 'types' : 'all'];
+    if (known.has(wanted.name)) return known.get(wanted.name);
     const found = catalog
       .unitsIn(from, namespace, wanted.name)
       .flatMap((unit) =>
@@ -110,7 +119,7 @@ export class NameResolver {
       ? { kind: 'namespace', name, from }
       : undefined;
     const value = this.narrow(found.length > 0 ? union(found) : undefined, wanted) ?? inner;
-    this.#shared.set(key, value);
+    known.set(wanted.name, value);
     return value;
   }
 
@@ -141,8 +150,10 @@ export class NameResolver {
     substitution: Substitution | undefined,
     accepts: (binding: Binding) => boolean,
   ) {
+    const bindings = unit.bindings(id, wanted.name);
+    if (bindings.length === 0) return undefined;
     const values: Value[] = [];
-    for (const binding of unit.bindings(id, wanted.name)) {
+    for (const binding of bindings) {
       const kind = unit.facts.expressions.at(binding.value)?.[0];
       const isLocal = !binding.alias && kind !== 'symbol' && kind !== 'variable' && kind !== 'accessor';
       if (!accepts(binding) || (isLocal && wanted.typesOnly)) continue;
@@ -168,8 +179,10 @@ export class NameResolver {
     const { wildcards } = unit.scope(id);
     if (!wildcards) return undefined;
     const key = `${unit.id} ${id} ${wanted.name}`;
-    if (this.#searching.has(key))
+    if (this.#searching.has(key)) {
+      this.evaluator.shortCuts++;
       return mayBeExternal && wildcards.includes(unknown) ? unknownValue : undefined;
+    }
     this.#searching.add(key);
     let fallback: Value | undefined;
     try {

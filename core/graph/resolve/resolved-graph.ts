@@ -1,5 +1,5 @@
 import type { UseFact } from '../facts';
-import type { Graph, GraphFile, GraphRoute, GraphSymbol, UnresolvedUse, Use, UseSite } from '../graph';
+import type { Graph, GraphFile, GraphSymbol, UnresolvedUse, Use, UseSite } from '../graph';
 import { Catalog } from './catalog';
 import { Evaluator } from './evaluate';
 import { exportsOf } from './exports';
@@ -8,7 +8,7 @@ import { importsOf } from './imports';
 import { memoize } from './memoize';
 import { isCallable } from './overloads';
 import { providerFinder } from './providers';
-import { routesOf } from './routes';
+import { routeFinder } from './routes';
 import type { SourceFile, Sources } from './sources';
 import { targetFinder } from './targets';
 import { type CompilationUnit, type Declaration, hasCallableKind } from './unit';
@@ -114,7 +114,7 @@ export function resolveGraph(
     const unit = catalog.unitAt(path);
     return unit ? unit.parsed.summary.mentioned.map((name) => resolverIn(unit)(name)) : [];
   };
-  const named = (name: string) => catalog.unitsWith('mentioned', name).map((unit) => resolverIn(unit)(name));
+  const named = (name: string) => filesMentioning(name).map((path) => usesNamedIn(path, name));
   const usesIn = memoize((path: string) =>
     inFile(path)
       .flatMap(({ uses }) => uses)
@@ -128,22 +128,40 @@ export function resolveGraph(
     ),
   );
 
-  function directUsesOf(symbol: Declaration): Use[] {
+  const filesMentioning = memoize((name: string) => [...sources.candidatesFor([['mentioned', name]])]);
+  const usesNamedIn = (path: string, name: string) => {
+    const unit = catalog.unitAt(path);
+    return unit ? resolverIn(unit)(name) : { uses: [], unresolved: [] };
+  };
+
+  /** Returns the names under which a symbol may be used. A class may also be meant by `super` and the like. */
+  const namesOf = memoize((symbol: Declaration) => {
     const type = symbol.kind === 'constructor' ? evaluator.types.ownerOf(symbol) : symbol;
-    const names = type && type !== symbol ? hierarchy.descendants(type).map(({ name }) => name) : [];
-    if (type?.kind === 'class') names.push('');
-    return [...catalog.withAliases([symbol.name, ...names])].flatMap(
-      (name) => usesNamed(name).get(symbol) ?? [],
-    );
+    const types = type && type !== symbol ? hierarchy.descendants(type).map(({ name }) => name) : [];
+    return { names: [...catalog.withAliases([symbol.name, ...types])], isClass: type?.kind === 'class' };
+  });
+
+  function directUsesOf(symbol: Declaration, only?: string): Use[] {
+    const { names, isClass } = namesOf(symbol);
+    const usesAs = (path: string, all: readonly string[]) =>
+      all.flatMap((name) => usesNamedIn(path, name).uses.filter(({ to }) => to === symbol));
+    const relativeUses = (path: string) => (isClass ? usesAs(path, catalog.relativeNamesIn(path)) : []);
+    if (only) return [...usesAs(only, names), ...relativeUses(only)];
+    // Such a word means a class only in the class's own file, or in one that names it or a subclass.
+    const near = new Set(isClass ? [symbol.path, ...names.flatMap(filesMentioning)] : []);
+    return [
+      ...names.flatMap((name) => usesNamed(name).get(symbol) ?? []),
+      ...[...near].flatMap(relativeUses),
+    ];
   }
 
-  function usesOf(symbol: Declaration): Use[] {
+  function usesOf(symbol: Declaration, path?: string): Use[] {
     const overridden = symbol.kind === 'method' ? hierarchy.ancestors(symbol).slice(1) : [];
     const dispatched = overridden
-      .flatMap(directUsesOf)
+      .flatMap((method) => directUsesOf(method, path))
       .filter((use) => receiversAt.get(use)?.some((type) => hierarchy.mayHave(type, symbol)) ?? true);
     const uses = new Map<string, Use>();
-    for (const use of [...directUsesOf(symbol), ...dispatched]) {
+    for (const use of [...directUsesOf(symbol, path), ...dispatched]) {
       const position = `${use.line} ${use.column} ${use.path}`;
       if (uses.get(position)?.confidence !== 'certain') uses.set(position, { ...use, to: symbol });
     }
@@ -164,11 +182,11 @@ export function resolveGraph(
   const isAt = (position: { name: string; line: number; column: number }, line: number, column: number) =>
     position.line === line && column >= position.column && column <= position.column + position.name.length;
   let symbols: readonly Declaration[] | undefined;
-  let routes: GraphRoute[] | undefined;
 
   return {
     totals: sources.totals,
     withheld,
+    countOpened: () => catalog.opened,
     paths: () => [...sources.paths()],
     file: memoize((path: string) => {
       const unit = catalog.unitAt(path);
@@ -191,27 +209,28 @@ export function resolveGraph(
     usesOf: memoize((target: GraphSymbol) => usesOf(own(target))),
     usesFrom: (user) => usesByUser(user.path).get(user) ?? [],
     usesIn,
-    usesNamedIn(path, name) {
-      const unit = catalog.unitAt(path);
-      return unit?.parsed.summary.mentioned.includes(name)
-        ? resolverIn(unit)(name)
-        : { uses: [], unresolved: [] };
-    },
+    usesNamedIn,
+    usesOfIn: (target, path) => usesOf(own(target), path),
+    filesMentioning,
     unresolvedIn: (path) =>
       inFile(path)
         .flatMap(({ unresolved }) => unresolved)
         .sort(byPosition),
-    unresolvedNamed: (name) => named(name).flatMap(({ unresolved }) => unresolved),
+    unresolvedNamed: memoize((name: string) => named(name).flatMap(({ unresolved }) => unresolved)),
     supers: (target) => hierarchy.supers(own(target)),
     subs: (target) => hierarchy.subs(own(target)),
     importsIn: memoize((path: string) => {
       const unit = catalog.unitAt(path);
       return unit ? importsOf(evaluator, unit, () => usesIn(path)) : [];
     }),
+    importedIn(path) {
+      const unit = catalog.unitAt(path);
+      return unit ? unit.facts.imported.flatMap((use) => resolve(unit, use).targets) : [];
+    },
     exportsOf(path) {
       const unit = catalog.unitAt(path);
       return unit ? exportsOf(evaluator, unit) : [];
     },
-    routes: () => (routes ??= routesOf(evaluator)),
+    ...routeFinder(evaluator),
   };
 }

@@ -1,9 +1,10 @@
 import { type Expr, fileScope, type MountFact, unknown } from '../facts';
-import type { GraphRoute } from '../graph';
+import type { Graph, GraphRoute, GraphSymbol } from '../graph';
 import { lastName } from '../parse/summarize';
 import type { Evaluator } from './evaluate';
+import { memoize } from './memoize';
 import { instanceOf } from './types';
-import type { CompilationUnit } from './unit';
+import type { CompilationUnit, Declaration } from './unit';
 import { optionsOf, symbolsOf, type Value } from './value';
 
 type Mount = MountFact & { unit: CompilationUnit };
@@ -32,10 +33,9 @@ function join(prefix: string, path: string, keepsSlash: boolean): string {
   return isBare ? prefix : `${prefix.replace(/\/$/, '')}/${rest}`;
 }
 
-/** Lists every route, once for each prefix under which its router is mounted. */
-export function routesOf(evaluator: Evaluator): GraphRoute[] {
+/** Returns functions that list routes, each once for every prefix under which its router is mounted. */
+export function routeFinder(evaluator: Evaluator): Pick<Graph, 'routes' | 'routesTo'> {
   const { catalog } = evaluator;
-  const units = catalog.unitsWith('has', 'routes');
 
   function routersAt(unit: CompilationUnit, expr: Expr): string[] {
     const value = evaluator.evaluate(unit, expr);
@@ -47,13 +47,17 @@ export function routesOf(evaluator: Evaluator): GraphRoute[] {
     return sameNamed.flatMap(({ id, fact }) => (fact.extensionMethod ? id : []));
   }
 
-  const mounts = Map.groupBy(
-    units.flatMap((unit) =>
-      (unit.facts.mounts ?? []).flatMap((mount) =>
-        routersAt(unit, mount.router).map((key) => ({ ...mount, unit, key })),
-      ),
+  const mounts = memoize<void, Map<string, Mount[]>>(() =>
+    Map.groupBy(
+      catalog
+        .unitsWith('has', 'mounts')
+        .flatMap((unit) =>
+          (unit.facts.mounts ?? []).flatMap((mount) =>
+            routersAt(unit, mount.router).map((key) => ({ ...mount, unit, key })),
+          ),
+        ),
+      ({ key }) => key,
     ),
-    ({ key }) => key,
   );
 
   function pathsOf(
@@ -64,7 +68,7 @@ export function routesOf(evaluator: Evaluator): GraphRoute[] {
   ): string[] {
     const all =
       routersAt(unit, router)
-        .map((key) => mounts.get(key))
+        .map((key) => mounts().get(key))
         .find(Boolean) ?? [];
     const keepsSlash = unit.language.name === 'python';
     const own = join(all.find(({ on }) => on === undefined)?.prefix ?? '', path, keepsSlash);
@@ -89,7 +93,7 @@ export function routesOf(evaluator: Evaluator): GraphRoute[] {
     );
   }
 
-  return units.flatMap((unit) => {
+  const routesIn = memoize((unit: CompilationUnit): GraphRoute[] => {
     const routes = [...unit.facts.routes, ...(unit.language.routesOf?.(unit.path, () => unit.facts) ?? [])];
     return routes.flatMap(({ router, suppliedBy, ...route }) => {
       const own = symbolsOf(evaluator.evaluate(unit, route.handler)).find((symbol) => !symbol.unit.isStub);
@@ -99,4 +103,17 @@ export function routesOf(evaluator: Evaluator): GraphRoute[] {
       return paths.map((path) => ({ ...route, path, file: unit.path, handler }));
     });
   });
+  const byDistantHandler = memoize<void, Map<GraphSymbol | undefined, GraphRoute[]>>(() =>
+    Map.groupBy(catalog.unitsWith('has', 'named handlers').flatMap(routesIn), ({ handler }) => handler),
+  );
+
+  return {
+    routes: memoize<void, GraphRoute[]>(() => catalog.unitsWith('has', 'routes').flatMap(routesIn)),
+    routesTo: (handler) => [
+      ...new Set([
+        ...routesIn((handler as Declaration).unit).filter((route) => route.handler === handler),
+        ...(byDistantHandler().get(handler) ?? []),
+      ]),
+    ],
+  };
 }

@@ -43,10 +43,11 @@ export const termsOf = {
     namespacesOf(file)
       .flatMap(withOuter)
       .map((name) => `${familyOf(file.language)} ${name}`),
-  has: ({ path, language, parsed }) =>
-    parsed.summary.routeCount > 0 || language.routesOf?.(path, () => factsOf(parsed)).length
-      ? ['routes']
-      : [],
+  extensionMethod: ({ parsed }) => parsed.summary.extensionMethods ?? [],
+  has: ({ path, language, parsed }): readonly string[] => [
+    ...(parsed.summary.routing ?? []),
+    ...(language.routesOf?.(path, () => factsOf(parsed)).length ? ['routes', 'named handlers'] : []),
+  ],
 } satisfies Record<string, (file: SourceFile) => readonly string[]>;
 
 export type TermKind = keyof typeof termsOf;

@@ -146,6 +146,7 @@ export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy, onlyCer
   }
 
   function extensionMethods(unit: CompilationUnit, use: UseFact): UseResolution {
+    if (onlyCertain || catalog.unitsWith('extensionMethod', use.name).length === 0) return nothing;
     const targets = callablesNamed(use.name).filter(
       (symbol) =>
         symbol.fact.extensionMethod &&

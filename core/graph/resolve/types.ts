@@ -1,4 +1,4 @@
-import type { Expr, ScopeId } from '../facts';
+import type { Expr, LexicalScope, ScopeId } from '../facts';
 import { lastName } from '../parse/summarize';
 import type { Evaluator } from './evaluate';
 import { type CompilationUnit, type Declaration, hasCallableKind, hasMembers } from './unit';
@@ -23,11 +23,17 @@ interface TypePart {
 
 type Instance = ValueOf<'instance'>;
 
-export const instanceOf = (symbol: Declaration): Instance => ({ kind: 'instance', symbol, args: [] });
+export const instanceOf = (symbol: Declaration): Instance => symbol.instance;
 
 /** Resolves the members and bases of classes, interfaces, enums and modules. */
 export class TypeResolver {
   readonly #parts = new Map<Declaration, TypePart[]>();
+  /** The types whose parts are still being sought. */
+  readonly #unfinished: Declaration[] = [];
+  readonly #bases = new Map<Instance, readonly Value[]>();
+  readonly #extendedTypes = new Map<LexicalScope['extension'], Value>();
+  readonly #orders = new Map<Instance, readonly Value[]>();
+  readonly #members = new Map<Instance, Map<string, Value | undefined>>();
   readonly #extensions = new Map<CompilationUnit, Map<string, ScopeId[]>>();
 
   constructor(readonly evaluator: Evaluator) {}
@@ -36,9 +42,10 @@ export class TypeResolver {
   enclosingType(unit: CompilationUnit, start: ScopeId): Value {
     for (let id: ScopeId | undefined = start; id !== undefined; id = unit.scope(id).parent) {
       const { owner, extension } = unit.scope(id);
-      const symbol = unit.symbols[owner ?? -1];
+      const symbol = owner === undefined ? undefined : unit.symbols[owner];
       if (symbol) return instanceOf(symbol);
-      if (extension) return this.#extended(unit, extension.type);
+      if (extension)
+        return this.#cached(this.#extendedTypes, extension, () => this.#extended(unit, extension.type));
     }
     return unknownValue;
   }
@@ -55,7 +62,20 @@ export class TypeResolver {
     return [...new Set(this.#partsOf(symbol).map((part) => part.symbol))];
   }
 
-  basesOf({ symbol, args }: Instance): Value[] {
+  /** Runs `work` once for a key, unless its result may be incomplete. */
+  #cached<Key, Result>(known: Map<Key, Result>, key: Key, work: () => Result): Result {
+    if (known.has(key)) return known.get(key) as Result;
+    const { shortCuts } = this.evaluator;
+    const result = work();
+    if (this.evaluator.shortCuts === shortCuts) known.set(key, result);
+    return result;
+  }
+
+  basesOf(type: Instance): readonly Value[] {
+    return this.#cached(this.#bases, type, () => this.#findBases(type));
+  }
+
+  #findBases({ symbol, args }: Instance): Value[] {
     return this.#partsOf(symbol).flatMap((part) =>
       part.bases.flatMap((base) => {
         const value = this.evaluator.evaluate(part.unit, base, this.#substitutionIn(part, args));
@@ -87,12 +107,18 @@ export class TypeResolver {
    * Yields a type and its bases in the order in which members are looked up. Each base comes once, after
    * every type that extends it, and interfaces come after classes.
    */
-  *linearize(type: Instance): Generator<Value> {
+  linearize(type: Instance): IteratorObject<Value> {
+    return this.#orders.get(type)?.values() ?? this.#walkBases(type);
+  }
+
+  *#walkBases(type: Instance): Generator<Value> {
+    const [order, { shortCuts }]: [Value[], Evaluator] = [[], this.evaluator];
     const seen = new Set<Declaration>();
     const [first, later]: [Value[], Value[]] = [[type], []];
     for (let next = first.shift(); next; next = first.shift() ?? later.shift()) {
       if (next.kind === 'instance' && (seen.has(next.symbol) || this.#extendsAny(first, next.symbol, seen)))
         continue;
+      order.push(next);
       yield next;
       if (next.kind !== 'instance') continue;
       seen.add(next.symbol);
@@ -101,6 +127,7 @@ export class TypeResolver {
       first.unshift(...bases.filter((base) => !isInterface(base)));
       later.push(...bases.filter(isInterface));
     }
+    if (this.evaluator.shortCuts === shortCuts) this.#orders.set(type, order);
   }
 
   /** Checks whether a type may have members that neither the repository nor the stubs declare. */
@@ -122,6 +149,13 @@ export class TypeResolver {
 
   /** Finds a member that the type declares, or inherits from the repository or the stubs. */
   find(type: Instance, name: string, isStatic = false, onlyInherited = false): Value | undefined {
+    if (isStatic || onlyInherited) return this.#find(type, name, isStatic, onlyInherited);
+    const known = this.#members.get(type) ?? new Map<string, Value | undefined>();
+    if (known.size === 0) this.#members.set(type, known);
+    return this.#cached(known, name, () => this.#find(type, name, false, false));
+  }
+
+  #find(type: Instance, name: string, isStatic: boolean, onlyInherited: boolean): Value | undefined {
     const all = this.#findAll(type, name, isStatic, onlyInherited);
     const nearest = all.next().value;
     const { implicitThis, overloadsByType } = type.symbol.unit.language;
@@ -171,11 +205,12 @@ export class TypeResolver {
   }
 
   own({ symbol, args }: Instance, name: string): Value | undefined {
-    const found = this.#partsOf(symbol).flatMap((part) => {
+    const found: Value[] = [];
+    for (const part of this.#partsOf(symbol)) {
       const { unit, scope } = part;
-      if (scope === undefined) return [];
+      if (scope === undefined) continue;
       const { wildcards, namespace } = unit.scope(scope);
-      if (!wildcards && namespace === undefined && unit.bindings(scope, name).length === 0) return [];
+      if (!wildcards && namespace === undefined && unit.bindings(scope, name).length === 0) continue;
       const value = this.evaluator.names.inScope(
         unit,
         scope,
@@ -185,10 +220,10 @@ export class TypeResolver {
       );
       // In Java and similar languages a constructor has its class's name, and that name must still resolve to
       // the class.
-      return (value ? optionsOf(value) : []).filter(
-        (option) => option.kind !== 'symbol' || option.symbol.kind !== 'constructor' || name !== symbol.name,
-      );
-    });
+      for (const option of value ? optionsOf(value) : [])
+        if (option.kind !== 'symbol' || option.symbol.kind !== 'constructor' || name !== symbol.name)
+          found.push(option);
+    }
     return found.length > 0 ? union(found) : undefined;
   }
 
@@ -238,6 +273,7 @@ export class TypeResolver {
 
   #partsOf(symbol: Declaration): readonly TypePart[] {
     const known = this.#parts.get(symbol);
+    if (known && this.#unfinished.includes(symbol)) this.evaluator.shortCuts++;
     if (known) return known;
     const partOf = (part: Declaration): TypePart => ({
       unit: part.unit,
@@ -248,6 +284,7 @@ export class TypeResolver {
     // Finding the other parts can recurse into this method, so the first part is cached beforehand.
     const parts = [partOf(symbol)];
     this.#parts.set(symbol, parts);
+    this.#unfinished.push(symbol);
     parts.push(
       ...this.#sameNamedTypes(symbol)
         .filter((other) => other !== symbol)
@@ -265,6 +302,7 @@ export class TypeResolver {
         }
       }
     }
+    this.#unfinished.pop();
     return parts;
   }
 }

@@ -4,6 +4,7 @@ import type { Language } from '../language';
 import { factsOf, type ParsedFile } from '../parse/parsed';
 import { lastName } from '../parse/summarize';
 import type { SourceFile } from './sources';
+import type { ValueOf } from './value';
 
 const typeKinds: ReadonlySet<SymbolKind> = new Set(['class', 'interface', 'enum', 'module']);
 const callableKinds: ReadonlySet<SymbolKind> = new Set(['function', 'method', 'constructor']);
@@ -36,6 +37,7 @@ export class Declaration implements GraphSymbol {
   readonly entry: boolean;
   readonly #unit: CompilationUnit;
   readonly #fact: SymbolFact;
+  #instance: ValueOf<'instance'> | undefined;
 
   constructor(
     unit: CompilationUnit,
@@ -62,6 +64,12 @@ export class Declaration implements GraphSymbol {
     this.declarationOnly = fact.declarationOnly === true;
     this.test = unit.isTest || fact.test === true || parent?.test === true;
     this.entry = fact.entry === true;
+  }
+
+  /** A value of this type, with no type arguments. It is always the same object, so results can be cached by it. */
+  get instance(): ValueOf<'instance'> {
+    this.#instance ??= { kind: 'instance', symbol: this, args: [] };
+    return this.#instance;
   }
 
   get unit(): CompilationUnit {
@@ -128,8 +136,11 @@ export class CompilationUnit implements SourceFile {
 
   bindings(id: ScopeId, name: string): readonly Binding[] {
     const scope = this.scope(id);
-    if (scope.bindings.length === 0) return noBindings;
-    if (scope.bindings.length < longScope) return scope.bindings.filter((binding) => binding.name === name);
+    if (scope.bindings.length < longScope) {
+      let found = noBindings;
+      for (const binding of scope.bindings) if (binding.name === name) found = [...found, binding];
+      return found;
+    }
     this.#tables[id] ??= Map.groupBy(scope.bindings, (binding) => binding.name);
     return this.#tables[id].get(name) ?? noBindings;
   }

@@ -84,8 +84,10 @@ function isSame(a: Value, b: Value): boolean {
 export function union(values: readonly Value[]): Value {
   if (values.length < 2) return values[0] ?? unknownValue;
   const options: Value[] = [];
-  for (const option of values.flatMap(optionsOf))
-    if (options.length < maxOptions && !options.some((other) => isSame(option, other))) options.push(option);
+  for (const value of values)
+    for (const option of optionsOf(value))
+      if (options.length < maxOptions && !options.some((other) => isSame(option, other)))
+        options.push(option);
   return options.length > 1 ? { kind: 'union', options } : (options[0] ?? unknownValue);
 }
 

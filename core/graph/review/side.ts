@@ -1,6 +1,7 @@
 import type { Graph, UseSite } from '../graph';
 import { readFileLines, type SourcedGraph } from '../queries/cite';
 import type { GraphSource, QueryContext } from '../query';
+import { memoize } from '../resolve/memoize';
 import { SourceText } from '../syntax/source-text';
 
 const longestCall = 40;
@@ -42,6 +43,14 @@ export class Side implements SourcedGraph {
 
   /** A use's line and the more deeply indented lines that hold its arguments, without their whitespace. */
   statementAt({ path, line }: Pick<UseSite, 'path' | 'line'>): string {
+    return this.sourceOf(path) ? this.#statements(path)(line) : '';
+  }
+
+  readonly #statements = memoize((path: string) =>
+    memoize((line: number) => this.#readStatement(path, line)),
+  );
+
+  #readStatement(path: string, line: number): string {
     const [first = '', ...rest] = this.sourceOf(path)?.lines.slice(line - 1, line + longestCall) ?? [];
     const opensBlock = /[{:]\s*$/.test(first) && !/\(\{\s*$/.test(first);
     const end = opensBlock ? 0 : rest.findIndex((next) => indentOf(next) <= indentOf(first));

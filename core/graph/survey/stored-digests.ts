@@ -63,8 +63,8 @@ export async function updateDigests(graph: Graph, { repository, signal, source }
   ]);
   const settings = hashOf([version, attributes, stubs]);
   const layout = hashOf([[...indexed.files.paths()], ...indexed.manifests]);
-  const keyOf = (first: string, kind = source === 'working' ? 'working' : 'commit') =>
-    `digests ${kind} ${repository.root} ${first}`;
+  const ownKind = source !== 'working' ? 'commit' : graph.withheld > 0 ? 'shared' : 'working';
+  const keyOf = (first: string, kind = ownKind) => `digests ${kind} ${repository.root} ${first}`;
 
   function resolve(batch: readonly ListedFile[], of: string): Row {
     const recorded = recordInputs(sources);

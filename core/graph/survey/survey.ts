@@ -69,3 +69,8 @@ export async function surveyOf(graph: Graph, context: SourcedContext): Promise<S
   surveys.set(graph, survey);
   return survey;
 }
+
+/** Brings the stored digests up to date, so that a later query finds them ready. */
+export async function prepareSurvey(graph: Graph, _: object, context: SourcedContext): Promise<void> {
+  await surveyOf(graph, context);
+}

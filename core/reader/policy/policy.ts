@@ -9,6 +9,7 @@ import type { FileBytes, FileSource } from '../file-bytes';
 import { isPdf } from '../pdf';
 import { ignoredFinder } from './ignored';
 import { isPrivateKeyFile } from './secret-files';
+import { readTracked } from './tracked';
 import { type NameCheck, nameCheck, type WithheldReason } from './withheld-by-name';
 import { withheldCopyFinder } from './withheld-copies';
 
@@ -26,6 +27,14 @@ type Verdict =
   | { kind: 'binary'; bytes: Buffer }
   | { kind: WithheldReason | 'ignored' | 'too_large' | 'unavailable' | 'missing' };
 
+interface Screen {
+  isTracked(path: string): boolean;
+  /** Whether a withheld file has this blob. Another file with the same blob has to be read and judged. */
+  isWithheldBlob(id: string): boolean;
+  /** Whether a path is tracked, and neither its name nor an earlier one can withhold it. */
+  hasPlainName(path: string): boolean;
+}
+
 /** The policy decides which files one tool call may see. A file that tools may not read is called withheld. */
 export interface Policy {
   readonly repository: Repository;
@@ -35,8 +44,8 @@ export interface Policy {
   withholds: NameCheck;
   /** Returns a test for the files that count as ignored although Git lists them, on disk or at a commit. */
   ignoredAt(rev: string | undefined): Promise<(path: string) => boolean>;
-  /** Whether a withheld file has this blob. Another file with the same blob has to be read and judged. */
-  isWithheldBlob(id: string): Promise<boolean>;
+  /** Returns quick tests that spare a caller with many files from judging each one. */
+  screen(): Promise<Screen>;
   /** Judges the file that was actually read: its name, the names that it had before, and its bytes. */
   judge(source: FileSource, found: FileBytes): Promise<Verdict>;
 }
@@ -54,7 +63,7 @@ export async function loadPolicy(
   const { deny } = await readTeamRules(repository);
   const withholds = nameCheck(repository, deny);
   const { ignoredAt, isIgnored } = ignoredFinder(repository, deny);
-  const { whyCopyIsWithheld, isWithheldBlob } = withheldCopyFinder(
+  const { whyCopyIsWithheld, loadHistory } = withheldCopyFinder(
     repository,
     deny,
     commits.filter((commit) => typeof commit === 'string'),
@@ -84,7 +93,19 @@ export async function loadPolicy(
     return detected ? { kind: 'text', bytes, ...detected } : { kind: 'binary', bytes };
   }
 
-  return { repository, signal, encodings, withholds, ignoredAt, isWithheldBlob, judge };
+  async function screen(): Promise<Screen> {
+    const [{ blobs, newNames }, { paths, withheldPaths }] = await Promise.all([
+      loadHistory(),
+      readTracked([repository, deny]),
+    ]);
+    return {
+      isTracked: (path) => paths.has(path),
+      isWithheldBlob: (id) => blobs.has(id),
+      hasPlainName: (path) => paths.has(path) && !withheldPaths.has(path) && !newNames.has(path),
+    };
+  }
+
+  return { repository, signal, encodings, withholds, ignoredAt, screen, judge };
 }
 
 export function isWithheld(kind: Verdict['kind']): kind is WithheldReason | 'ignored' {

@@ -16,6 +16,10 @@ export const readTracked = cacheUntilChanged(
     const paths = all.filter(byName);
     const entries =
       paths.length > 0 ? await listIndex(repository, paths.length > mostPathsNamed ? {} : { paths }) : [];
-    return { paths: new Set(all), withheld: entries.filter(({ path }) => byName(path)) };
+    return {
+      paths: new Set(all),
+      withheldPaths: new Set(paths),
+      withheld: entries.filter(({ path }) => byName(path)),
+    };
   },
 );

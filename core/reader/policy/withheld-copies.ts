@@ -69,7 +69,7 @@ async function loadWithheldHistory(
     }
     return undefined;
   }
-  return { findByOldName, blobs };
+  return { findByOldName, blobs, newNames: new Set(byNewName.keys()) };
 }
 
 /** Every call lists several folders, and waiting for a thread would take longer than listing them. */
@@ -166,7 +166,7 @@ export function withheldCopyFinder(
   }
 
   return {
-    isWithheldBlob: async (id: string) => (await loadHistory()).blobs.has(id),
+    loadHistory,
     async whyCopyIsWithheld(
       source: FileSource,
       { bytes, sharedInode }: Extract<FileBytes, { kind: 'bytes' }>,

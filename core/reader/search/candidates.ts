@@ -128,7 +128,10 @@ export async function* candidatesAt(scope: Scope, rev: string) {
 }
 
 /** These files of a commit or of the index, in batches. */
-export async function* candidatesAmong({ repository, signal }: Scope, files: readonly Entry[]) {
+export async function* candidatesAmong(
+  { repository, signal }: Scope,
+  files: readonly Pick<Entry, 'path' | 'id'>[],
+) {
   const ids = files.map(({ id }) => id);
   const sizes = await readObjectSizes(repository, ids, signal);
   let offset = 0;

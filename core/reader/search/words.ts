@@ -1,5 +1,6 @@
-import { listIndex, listTree } from '../../git/commands/entries';
+import { listIndex } from '../../git/commands/entries';
 import { listMissingObjects } from '../../git/commands/missing-objects';
+import type { Entry } from '../../git/reads';
 import { DeclaredEncodings } from '../declared-encoding';
 import { decode } from '../decode';
 import { maskFile } from '../masking/masked-file';
@@ -29,9 +30,11 @@ export interface WorkingFile {
   key: string | undefined;
 }
 
+type StoredFile = Pick<Entry, 'path' | 'id'>;
+
 export interface WordSearch extends Omit<Scope, 'directory'> {
-  /** A commit, the index, or these files on disk. */
-  within: { rev: string } | { stage: 0 } | { files: readonly WorkingFile[] };
+  /** These files of a commit, the whole index, or these files on disk. */
+  within: { rev: string; entries: readonly StoredFile[] } | { stage: 0 } | { files: readonly WorkingFile[] };
   /** With a policy, withheld files are passed over, and a word inside a secret is not found. Most searches never load it. */
   loadPolicy?: (() => Promise<Policy>) | undefined;
 }
@@ -64,13 +67,15 @@ async function* readFromDisk(scope: Scope, all: readonly WorkingFile[], words: r
   yield batch;
 }
 
-async function* readFromGit(scope: Scope, rev: string | undefined, words: readonly string[]): Batches {
+async function* readFromGit(
+  scope: Scope,
+  { rev, entries }: { rev?: string; entries?: readonly StoredFile[] },
+  words: readonly string[],
+): Batches {
   const { repository, signal, isWanted } = scope;
-  const entries = rev
-    ? await listTree(repository, rev, { recursive: true, signal })
-    : await listIndex(repository, { signal });
+  const all = entries ?? (await listIndex(repository, { signal })).filter(({ type }) => type === 'file');
   const isRuledOut = lacksAll(words);
-  const files = entries.filter(({ path, type, id }) => type === 'file' && isWanted(path) && !isRuledOut(id));
+  const files = all.filter(({ path, id }) => isWanted(path) && !isRuledOut(id));
   if (files.length === 0) return;
   // A partial clone would fetch each missing file on its own.
   const missing = await listMissingObjects(repository, rev, signal);
@@ -101,11 +106,11 @@ export async function* findWords(search: WordSearch, words: readonly string[]): 
     directory: '',
     isWanted: (path: string) => !binaryName.test(path) && isWanted(path),
   };
-  const version = 'files' in within ? {} : within;
+  const version = 'files' in within ? {} : 'rev' in within ? { rev: within.rev } : within;
   const batches =
     'files' in within
       ? readFromDisk(scope, within.files, choices)
-      : readFromGit(scope, 'rev' in within ? within.rev : undefined, choices);
+      : readFromGit(scope, 'rev' in within ? within : {}, choices);
   const isRuledOut = lacksAll(choices);
   let policy: Policy | undefined;
   for await (const batch of batches) {

@@ -3,14 +3,15 @@ import { msg } from '../../../schemas/message';
 import type { Graph, GraphSymbol, Use } from '../../graph';
 import { lastName } from '../../parse/summarize';
 import { notesOf, perGraph } from '../per-graph';
-import { isCallable, isType, outsideUsesOf } from '../symbols';
+import { roleByName } from '../roles';
+import { isCallable, isFromOutside, isType, outsideUsesOf } from '../symbols';
 import { declarationOf, ownersOf } from './implicit';
 import { type Code, type Link, linkFrom, linkOfUse } from './link';
 import { jsxRuntimeLinks, loadLinks, spawnLinks, wholeModuleLinks } from './loading';
-import { memberLinks, typeLinks } from './members';
+import { memberLinks, staticMembersOf, typeLinks } from './members';
 import { nameLinks } from './names';
 import { isDecorated, registrationLinks } from './registration';
-import { requestLinks, routesOfHandler } from './requests';
+import { requestLinks } from './requests';
 
 /** Returns what runs a call that is not in a function's body, such as an initializer or a decorator. */
 function eagerRunners(graph: Graph, { from, path, line, kind }: Use): Code[] {
@@ -31,7 +32,7 @@ function useLinks(graph: Graph, symbol: GraphSymbol, written: Use): Link[] {
   const { from, path, line, kind, confidence } = use;
   if (!from && !graph.file(path)?.test && isCallable(symbol)) {
     // The call under `if __name__ == '__main__'` does not run when the file is imported.
-    if (routesOfHandler(graph, symbol).length > 0 || (symbol.entry && path === symbol.path)) return [];
+    if (graph.routesTo(symbol).length > 0 || (symbol.entry && path === symbol.path)) return [];
     const isExport = notesOf(graph)
       .of(path)
       .exports?.some(([first, last]) => first <= line && line <= last);
@@ -50,7 +51,7 @@ function useLinks(graph: Graph, symbol: GraphSymbol, written: Use): Link[] {
 /** Returns the links from where a symbol is declared: a route, the function around it, or a decorator. */
 function declarationLinks(graph: Graph, symbol: GraphSymbol, isUsed: boolean): Link[] {
   const { parent, path, name, startLine, line } = symbol;
-  const routes = isCallable(symbol) ? routesOfHandler(graph, symbol) : [];
+  const routes = isCallable(symbol) ? graph.routesTo(symbol) : [];
   if (routes.length > 0) return routes.flatMap((route) => requestLinks(graph, route));
   if (parent && !isType(parent)) {
     const doubt = msg`${fullName(symbol)} is part of ${parent.name}, which may hand it to code that calls it.`;
@@ -97,3 +98,32 @@ function symbolLinks(graph: Graph, symbol: GraphSymbol): Link[] {
 export const linksTo = perGraph((graph, code: Code): readonly Link[] =>
   typeof code === 'string' ? loadLinks(graph, code) : symbolLinks(graph, code),
 );
+
+const isTestPath = perGraph((_, path: string) => roleByName(path) === 'test');
+
+/** Returns the files that have the name by which some code is usually used. */
+function likelyUsersOf(graph: Graph, code: Code): readonly string[] {
+  if (typeof code === 'string') return [];
+  const { kind, name, container = name } = code;
+  return graph.filesMentioning(
+    kind === 'constructor' ? container.slice(container.lastIndexOf('.') + 1) : name,
+  );
+}
+
+/** Returns the files that `linksTo` will probably open. A type is also used through its static members. */
+export const filesToSearch = perGraph((graph, code: Code): readonly string[] => {
+  const statics = typeof code !== 'string' && isType(code) ? staticMembersOf(graph, code) : [];
+  return statics.length === 0
+    ? likelyUsersOf(graph, code)
+    : [...new Set([code, ...statics].flatMap((one) => likelyUsersOf(graph, one)))];
+});
+
+/** Yields those of `linksTo` that are plain uses in test files. It opens one file at a time, and no other kind. */
+export function* linksFromTests(graph: Graph, code: Code): Generator<Link> {
+  if (typeof code === 'string') return;
+  for (const path of likelyUsersOf(graph, code)) {
+    if (!isTestPath(graph, path)) continue;
+    for (const use of graph.usesOfIn(code, path))
+      if (isFromOutside(use, code) && !isErased(graph, use)) yield* useLinks(graph, code, use);
+  }
+}

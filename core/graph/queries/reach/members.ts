@@ -2,7 +2,7 @@ import { fullName } from '../../../schemas/graph';
 import { msg } from '../../../schemas/message';
 import type { Graph, GraphSymbol } from '../../graph';
 import { perGraph } from '../per-graph';
-import { isDeclaredIn, outsideUsesOf, withMembers } from '../symbols';
+import { isDeclaredIn, outsideUsesOf } from '../symbols';
 import {
   declarationOf,
   fitsInformalProtocol,
@@ -14,7 +14,7 @@ import {
 } from './implicit';
 import { type Link, linkFrom, linkOfUse } from './link';
 import { isDecorated } from './registration';
-import { requestLinks, routesOfHandler } from './requests';
+import { requestLinks } from './requests';
 
 /** The types that share an object with this one: its bases, its subtypes, and their other bases. */
 export const relativesOf = perGraph(
@@ -91,14 +91,19 @@ export function memberLinks(graph: Graph, member: GraphSymbol, isUsed: boolean):
   ]);
 }
 
+const membersOf = (graph: Graph, type: GraphSymbol) =>
+  graph.symbolsIn(type.path).filter(({ parent }) => parent === type);
+
+export function staticMembersOf(graph: Graph, type: GraphSymbol): GraphSymbol[] {
+  return membersOf(graph, type).filter((member) => declarationOf(member).fact.static);
+}
+
 /** A type is in use if one of its static members is, or if a route that it handles is requested. */
 export function typeLinks(graph: Graph, type: GraphSymbol): Link[] {
-  const members = withMembers(graph, type).filter(({ parent }) => parent === type);
-  const requests = members
-    .flatMap((member) => routesOfHandler(graph, member))
+  const requests = membersOf(graph, type)
+    .flatMap((member) => graph.routesTo(member))
     .flatMap((route) => requestLinks(graph, route));
-  const uses = members
-    .filter((member) => declarationOf(member).fact.static)
+  const uses = staticMembersOf(graph, type)
     .flatMap((member) => outsideUsesOf(graph, member))
     .filter(({ confidence, from }) => confidence === 'certain' && !isDeclaredIn(from, type))
     .map(linkOfUse);

@@ -1,5 +1,5 @@
 import { msg } from '../../../schemas/message';
-import type { Graph, GraphRoute, GraphSymbol } from '../../graph';
+import type { Graph, GraphRoute } from '../../graph';
 import { anyUrl } from '../../notes';
 import { notesOf, perGraph } from '../per-graph';
 import { roleOf } from '../roles';
@@ -25,12 +25,6 @@ const requestsIn = perGraph((graph) => {
       })),
     );
 });
-
-const routesByHandler = perGraph((graph) => Map.groupBy(graph.routes(), ({ handler }) => handler));
-
-export function routesOfHandler(graph: Graph, handler: GraphSymbol): readonly GraphRoute[] {
-  return routesByHandler(graph).get(handler) ?? [];
-}
 
 function fits(route: readonly string[], asked: readonly string[]): boolean {
   if (`/${asked[0]}` === anyUrl) return false;

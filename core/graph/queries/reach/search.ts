@@ -1,8 +1,7 @@
-import type { Message } from '../../../schemas/message';
 import type { Graph } from '../../graph';
 import { perGraph } from '../per-graph';
 import type { Code, Link } from './link';
-import { linksTo } from './links';
+import { filesToSearch, linksFromTests, linksTo } from './links';
 import { isInTestCode } from './test-cases';
 
 /** A link, with what is known of the whole chain from it to the start of a search. */
@@ -14,9 +13,22 @@ export interface Step extends Link {
 /** The most symbols that one search looks at. Each may resolve a name in every file that has it. */
 const maxVisited = 20_000;
 
+/** A name that more files have than this is common. Its uses are resolved only if no other way leads to a test. */
+const mostFilesOfRareName = 100;
+
+type Chain = Pick<Step, 'from' | 'confidence' | 'doubt' | 'distance'>;
+
+function extend(before: Chain, link: Link): Step {
+  const confidence = before.confidence === 'certain' ? link.confidence : 'possible';
+  return { ...link, distance: before.distance + 1, confidence, ...(before.doubt && { doubt: before.doubt }) };
+}
+
+const byConfidence = (one: Chain, other: Chain) =>
+  Number(one.confidence > other.confidence) - Number(one.confidence < other.confidence);
+
 /**
  * Walks backwards from some code, breadth first, and yields the steps at each distance. The caller stops it when
- * it has seen enough.
+ * it has seen enough. It goes no further from the code that the caller adds to `visited`.
  */
 export function* walkBack(
   graph: Graph,
@@ -25,34 +37,25 @@ export function* walkBack(
   visited = new Set<Code>(),
 ): Generator<Step[]> {
   visited.add(start);
-  let frontier: Pick<Step, 'from' | 'confidence' | 'doubt'>[] = [{ from: start, confidence: 'certain' }];
-  for (let distance = 1; frontier.length > 0; distance++) {
+  let frontier: Chain[] = [{ from: start, confidence: 'certain', distance: 0 }];
+  while (frontier.length > 0) {
     const steps = frontier
       .flatMap((before) =>
         linksTo(graph, before.from)
           .filter(follows)
-          .map((link): Step => {
-            const confidence = before.confidence === 'certain' ? link.confidence : 'possible';
-            return { ...link, distance, confidence, ...(before.doubt && { doubt: before.doubt }) };
-          }),
+          .map((link) => extend(before, link)),
       )
-      .sort((one, other) => one.confidence.localeCompare(other.confidence));
+      .sort(byConfidence);
     yield steps;
     frontier = steps.filter(({ from }) => visited.size < visited.add(from).size);
   }
-}
-
-/** How far the nearest test is, and the first doubtful link on the way to it, if there is one. */
-export interface Nearest {
-  distance: number;
-  doubt?: Message | undefined;
 }
 
 /** Which links a search follows. The searches for a type do not check `needs`, or they could go round in circles. */
 type Search = 'sure' | 'doubtful' | 'sure type' | 'doubtful type';
 
 /** What earlier searches found. `null` means that no test reaches the code. */
-const foundBefore = perGraph((_graph, _search: Search) => new Map<Code, Nearest | null>());
+const foundBefore = perGraph((_graph, _search: Search) => new Map<Code, Step | null>());
 
 export function isFollowed(graph: Graph, { doubt, needs = [], isByName }: Link, search: Search): boolean {
   if (doubt && search.startsWith('sure')) return false;
@@ -63,27 +66,48 @@ export function isFollowed(graph: Graph, { doubt, needs = [], isByName }: Link, 
   return needs.some((type) => findNearestTest(graph, type, forType) !== null);
 }
 
-/** Finds the nearest test that reaches some code. It is `null` if there is none, and `undefined` if the search gave up. */
-export function findNearestTest(graph: Graph, start: Code, search: Search): Nearest | null | undefined {
+/**
+ * Finds a test that reaches some code, with the first doubtful link on the way if there is one. It is the nearest test,
+ * unless that is behind a common name. The result is `null` if there is none, and `undefined` if the search gave up.
+ */
+export function findNearestTest(graph: Graph, start: Code, search: Search): Step | null | undefined {
   const known = foundBefore(graph, search);
   if (known.has(start)) return known.get(start);
-  const visited = new Set<Code>();
-  let nearest: Nearest | null = null;
-  const follows = (link: Link) => known.get(link.from) !== null && isFollowed(graph, link, search);
-  for (const steps of walkBack(graph, start, follows, visited)) {
-    for (const step of steps) {
-      const further =
-        step.isDoctest || isInTestCode(graph, step)
-          ? { distance: 0, doubt: undefined }
-          : known.get(step.from);
-      if (!further) continue;
-      visited.add(step.from);
-      const distance = step.distance + further.distance;
-      if (!nearest || distance < nearest.distance) nearest = { distance, doubt: step.doubt ?? further.doubt };
+  const visited = new Set<Code>([start]);
+  const costOf = ({ from }: Chain) => filesToSearch(graph, from).length;
+  const isTest = (link: Link) => link.isDoctest || isInTestCode(graph, link);
+  const found = (test: Step) => known.set(start, test).get(start);
+  const waiting: Chain[] = [{ from: start, confidence: 'certain', distance: 0 }];
+  let nearest: Step | undefined;
+  while (waiting.length > 0) {
+    waiting.sort((one, other) => costOf(one) - costOf(other));
+    const rare = waiting.findLastIndex((chain) => costOf(chain) <= mostFilesOfRareName) + 1;
+    const frontier = waiting.splice(0, Math.max(rare, 1));
+    if (nearest && (rare === 0 || frontier.every(({ distance }) => distance + 1 >= (nearest?.distance ?? 0))))
+      break;
+    for (const before of frontier) {
+      const link = linksFromTests(graph, before.from).find(
+        (one) => isTest(one) && isFollowed(graph, one, search),
+      );
+      if (link) return found(extend(before, link));
     }
-    if (nearest && nearest.distance <= (steps[0]?.distance ?? 0) + 1) break;
-    if (visited.size > maxVisited) return nearest ?? undefined;
+    for (const before of frontier) {
+      for (const link of linksTo(graph, before.from)) {
+        const further = known.get(link.from);
+        if (further === null || (visited.has(link.from) && !isTest(link)) || !isFollowed(graph, link, search))
+          continue;
+        const step = extend(before, link);
+        if (isTest(link)) return found(step);
+        visited.add(link.from);
+        if (!further) waiting.push(step);
+        else if (step.distance + further.distance < (nearest?.distance ?? Infinity))
+          nearest = { ...extend(step, further), distance: step.distance + further.distance };
+      }
+    }
+    if (nearest && search.endsWith('type')) break;
+    if (visited.size > maxVisited) return nearest;
   }
-  for (const code of nearest ? [start] : visited) known.set(code, nearest);
-  return nearest;
+  if (nearest) return found(nearest);
+  for (const code of visited) known.set(code, null);
+  return null;
 }
