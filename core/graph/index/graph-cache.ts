@@ -12,7 +12,7 @@ import type { IndexedFiles } from './indexed-sources';
 import { type Listing, listFromGit } from './listing';
 import { contentsOf, type LoadOptions, loadIndex, stubsKey } from './load';
 import { IndexStore, MissingFromStore } from './store';
-import { findWithheld } from './withheld';
+import { findWithheld, preparePolicy } from './withheld';
 import { WorkingTreeScanner } from './working-tree';
 
 /** One indexed source tree, with the graphs that have been built on it. */
@@ -72,6 +72,8 @@ class GraphCache {
   }
 
   graph(source: GraphSource, shared: boolean, options: LoadOptions): Promise<Graph> {
+    // The policy's first search of the history can take as long as indexing, so the two run side by side.
+    if (shared && this.#trees.length === 0) preparePolicy(this.repository, source);
     return this.#queue(async () => {
       for (let attempt = 1; ; attempt++) {
         options.signal.throwIfAborted();

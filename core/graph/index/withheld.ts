@@ -6,6 +6,15 @@ import { type Listing, maxSourceBytes } from './listing';
 
 const noBytes: FileBytes = { kind: 'bytes', bytes: Buffer.alloc(0) };
 
+/** Starts the reads that `findWithheld` needs, which are cached. It reports their failure itself. */
+export function preparePolicy(repository: Repository, source: GraphSource): void {
+  const rev = typeof source === 'object' ? source.commit : undefined;
+  if (rev === repository.emptyTree) return;
+  loadPolicy(repository, [rev])
+    .then((policy) => policy.screen())
+    .catch(() => undefined);
+}
+
 /**
  * Returns the paths that the sharing policy withholds from tools, by their current or former names. Private
  * keys are detected during parsing instead.

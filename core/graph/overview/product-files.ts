@@ -115,6 +115,13 @@ export function readProduct(survey: Survey): Product {
   };
 }
 
+/** Returns a file with all that it uses, directly or not. */
+export function reachedFrom(path: string, files: ReadonlyMap<string, ProductFile>): Set<string> {
+  const reached = new Set([path]);
+  for (const one of reached) for (const target of files.get(one)?.uses.keys() ?? []) reached.add(target);
+  return reached;
+}
+
 const toolingPath =
   /^(?:\.[^/]+|scripts?|tools?|tooling|build|buildSrc|build-logic|ci|hack|support|website|site|fuzz|xtask|eslint-rules|perf[^/]*|[^/]+-private|[^/]*-docs)\/|^(?:[^/]+\.(?:config|conf|gradle)\.\w+|\.[^/]+|setup\.py|noxfile\.py|build\.rs)$|\.gradle\.kts$/;
 

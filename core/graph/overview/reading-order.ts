@@ -5,7 +5,7 @@ import type { ReadingStep } from '../../schemas/overview';
 import { firstFew } from '../../schemas/text';
 import type { Entry } from './exports';
 import { weightOfFile } from './modules';
-import { isHelper, type ProductFile, weightOfSymbol } from './product-files';
+import { isHelper, type ProductFile, reachedFrom, weightOfSymbol } from './product-files';
 
 const limits = { steps: 8, fewestSteps: 4, forExports: 4, forRoutes: 2, hops: 4 };
 
@@ -64,8 +64,12 @@ export function findReadingOrder({ start, exports, routes, files, commits }: Inp
       why: kind === 'import' ? msg`What ${name} exports.` : msg`Where ${name} starts.`,
     });
   }
+  // What only a package's other entries lead to is an extra, unless the main entry leads to very little.
+  const core = reachedFrom(start?.path ?? '', files);
+  const isExtra = (path: string) =>
+    start?.kind === 'import' && core.size > limits.steps && !core.has(path) && !path.endsWith('.go');
   const declaring = [...Map.groupBy(exports.slice(0, 12), ({ path }) => path)].filter(
-    ([path]) => !steps.has(path),
+    ([path]) => !steps.has(path) && !isExtra(path),
   );
 
   for (const [path, symbols] of declaring
@@ -87,7 +91,10 @@ export function findReadingOrder({ start, exports, routes, files, commits }: Inp
       steps.set(path, { path, line, why: msg`Routes that it declares: ${inFile.length}.` });
   }
   const weightOf = (file: ProductFile) =>
-    weightOfFile(file) * (1 + Math.log1p(commits.get(file.path) ?? 0)) * (isHelper(file.path) ? 0.3 : 1);
+    weightOfFile(file) *
+    (1 + Math.log1p(commits.get(file.path) ?? 0)) *
+    (isHelper(file.path) ? 0.3 : 1) *
+    (isExtra(file.path) ? 0.1 : 1);
   const heaviest = files.values().reduce((most, file) => Math.max(most, weightOf(file)), 0);
   while (steps.size < Math.min(limits.steps, files.size)) {
     const chains = chainsFrom(steps.keys(), files);

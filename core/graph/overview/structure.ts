@@ -15,6 +15,7 @@ import {
   isTooling,
   type Product,
   type ProductFile,
+  reachedFrom,
   readProduct,
   shippedFiles,
   toInfo,
@@ -35,13 +36,6 @@ const programName = /(?:^|\/)(?:\w*(?:Application|App)|main|program|cli|server|a
 
 const depthOf = ({ path }: SymbolInfo) => path.split('/').length;
 
-/** Counts the files that can be reached from one. */
-function reachOf(path: string, files: ReadonlyMap<string, ProductFile>): number {
-  const reached = new Set([path]);
-  for (const one of reached) for (const target of files.get(one)?.uses.keys() ?? []) reached.add(target);
-  return reached.size;
-}
-
 /** Finds the programs that no manifest names, by their `main` functions. One that reaches more code comes first. */
 function findPrograms({ entries }: Product, files: ReadonlyMap<string, ProductFile>, project: string) {
   return uniqueBy(entries, ({ path }) => path)
@@ -56,7 +50,10 @@ function findPrograms({ entries }: Product, files: ReadonlyMap<string, ProductFi
       const name = path.endsWith('.go')
         ? posix.basename(parentFolder(path)) || project
         : posix.basename(path);
-      return { entry: { name, kind: 'command', path, line } satisfies Entry, reach: reachOf(path, files) };
+      return {
+        entry: { name, kind: 'command', path, line } satisfies Entry,
+        reach: reachedFrom(path, files).size,
+      };
     })
     .sort((one, other) => other.reach - one.reach);
 }
