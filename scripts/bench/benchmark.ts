@@ -34,6 +34,8 @@ export type Options = Partial<
   Record<
     | 'repo'
     | 'peer'
+    | 'optave'
+    | 'codegraph'
     | Judge
     | 'truth'
     | 'mistakes'

@@ -7,12 +7,14 @@ import type { Benchmark, Figure } from './benchmark';
 import { certainResolutions } from './conflicts';
 import { newcomerQuestions, publicQueries } from './find/quality';
 import { warmQuestions } from './find/speed';
+import { answersOfGraph } from './graph/answers';
 import { judgeCallers } from './graph/callers';
 import { compareGraphWithPeer } from './graph/compare';
 import { foldingRefactorings } from './graph/folds';
 import { historyAgainstGit } from './graph/history';
-import { overviewSpeed, radarForesight } from './graph/overview';
 import { parsingOfLanguages } from './graph/parsing';
+import { indexingBesidePeers } from './graph/peers';
+import { radarForesight } from './graph/radar';
 import { foldingFormatting, followingRefactorings } from './graph/refactorings';
 import { falseRisks, plantedFaults } from './graph/risks';
 import { graphAtScale } from './graph/scale';
@@ -47,7 +49,8 @@ const benchmarks: Record<string, Benchmark> = {
   callers: judgeCallers,
   parsing: parsingOfLanguages,
   'graph-scale': graphAtScale,
-  overview: overviewSpeed,
+  'graph-answers': answersOfGraph,
+  'graph-peers': indexingBesidePeers,
   radar: radarForesight,
   refactorings: followingRefactorings,
   tested: testedAgainstCoverage,
@@ -101,6 +104,8 @@ const { positionals: chosen, values: options } = parseArgs({
   options: {
     repo: text,
     peer: text,
+    optave: text,
+    codegraph: text,
     typescript: text,
     pyright: text,
     go: text,

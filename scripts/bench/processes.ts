@@ -75,10 +75,10 @@ function cpuOfChildren(): number {
   return user + system;
 }
 
-/** Runs a Node program from its start to its end. */
-export async function measure(project: TestRepository, args: string[]) {
+/** Runs a program from its start to its end. */
+export async function measure(project: TestRepository, args: string[], program = 'node') {
   const [start, cpuBefore] = [performance.now(), cpuOfChildren()];
-  const child = spawn('node', args, {
+  const child = spawn(program, args, {
     cwd: project.root,
     env: project.env,
     stdio: ['ignore', 'ignore', 'pipe'],

@@ -3,11 +3,19 @@ import { join, resolve } from 'node:path';
 import { type Sandbox, TestRepository } from '../../../testing/sandbox';
 import { type Declaration, sampleOf } from './truth';
 
-/** A clone of `HEAD`. The compiler finds the original's packages one folder up, where no indexer looks. */
+/** A clone of `HEAD`, as sparse as the original. The compiler finds the original's packages one folder up, where no indexer looks. */
 export function cloneOf(sandbox: Sandbox, source = '.', name = 'project'): TestRepository {
   const [packages, link] = [resolve(source, 'node_modules'), join(sandbox.root, 'node_modules')];
   if (existsSync(packages) && !existsSync(link)) symlinkSync(packages, link, 'junction');
-  return sandbox.clone(new TestRepository(resolve(source), sandbox.env), name, '--shared');
+  const original = new TestRepository(resolve(source), sandbox.env);
+  const clone = sandbox.clone(original, name, '--shared', '--no-checkout');
+  const patterns = '.git/info/sparse-checkout';
+  if (original.has(patterns)) {
+    clone.write({ [patterns]: original.read(patterns) });
+    clone.git('config', 'core.sparseCheckout', 'true');
+  }
+  clone.git('checkout', '--quiet');
+  return clone;
 }
 
 export function trackedFiles(project: TestRepository, pattern = '*'): string[] {
