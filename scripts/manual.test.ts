@@ -7,7 +7,7 @@ import { fromMarkdown } from 'mdast-util-from-markdown';
 import { expect, test } from 'vitest';
 import { descendants } from '../core/assistant/citing/markdown-tree';
 import { settingKeySchema } from '../core/schemas/settings';
-import { program } from '../electron/cli/program';
+import { addCommands, createProgram } from '../electron/cli/program';
 import { scripts } from '../package.json';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -50,6 +50,7 @@ function commandsBelow(parent: Command, words = ''): [string, Command][] {
 
 const code = [...pages.values()].flatMap(codeIn);
 const reference = codeIn(pages.get(join('docs', 'command-line.md')));
+const program = await addCommands(createProgram());
 const commands = commandsBelow(program);
 const flags = [program, ...commands.map(([, command]) => command)].flatMap(({ options }) =>
   options.flatMap(({ long }) => long ?? []),

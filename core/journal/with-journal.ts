@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { folderOfWorktree } from '../git/commands/branches-in-use';
 import { type LockOptions, type WriteLock, withWriteLock } from '../git/lock';
+import { readLoginPath } from '../git/process/login-path';
 import type { Repository } from '../git/repository';
 import { releaseRules } from '../settings/retained-rules';
 import { closeTransaction, recordChange } from './close';
@@ -66,6 +67,8 @@ export function withJournal<T>(
   work: (lock: WriteLock) => Promise<T>,
   { includeActions = true, ...options }: LockOptions & { includeActions?: boolean } = {},
 ): Promise<T> {
+  // The first write waits for the login shell, which can answer while the repository is read.
+  void readLoginPath();
   return withWriteLock(
     repository,
     async (lock) => {

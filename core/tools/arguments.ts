@@ -1,8 +1,6 @@
 import { z } from 'zod';
-import { resolveCommit } from '../git/commands/rev-parse';
-import { loadPolicy } from '../reader/policy/policy';
-import { type Encoding, legacyEncodings } from '../schemas/reading';
-import type { Tool, ToolContext } from './tool';
+import { legacyEncodings } from '../schemas/reading';
+import type { Tool } from './tool';
 
 export const pathArgument = z.string().max(4096);
 /**
@@ -30,16 +28,6 @@ export const encodingArgument = z
   .optional()
   .describe('Overrides a guess, as big5');
 export const lineArgument = z.int().min(1).optional();
-
-/** Resolves the revision that a tool reads files from, and loads the sharing policy for it. */
-export async function resolveReadContext(
-  { repository, signal }: ToolContext,
-  rev: string | undefined,
-  encoding?: Encoding,
-) {
-  const commit = rev === undefined ? undefined : await resolveCommit(repository, rev, signal);
-  return { commit, policy: await loadPolicy(repository, [commit], signal, encoding) };
-}
 
 export function pageOf<Item>(items: readonly Item[], skip: number, size: number) {
   return { items: items.slice(skip, skip + size), nextSkip: items.length > skip + size ? skip + size : null };

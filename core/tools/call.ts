@@ -1,12 +1,11 @@
 import pLimit from 'p-limit';
 import { maskProse } from '../reader/masking/prose';
-import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import type { ToolOutcome, ToolResult } from '../schemas/tool';
 import { guard } from '../settings/guard';
 import { refreshTrust } from '../settings/trust';
+import { findTool } from './find-tool';
 import { maskAnyText, maskErrorText, withoutSecrets } from './mask-results';
-import { offeredTools, tools } from './table';
 import { requireSharing, type Tool, type ToolContext } from './tool';
 
 /**
@@ -14,15 +13,6 @@ import { requireSharing, type Tool, type ToolContext } from './tool';
  * too.
  */
 const limitConcurrency = pLimit(2);
-
-function findTool(name: string, { repository }: ToolContext): Tool {
-  const tool = tools.find((candidate) => candidate.name === name);
-  if (tool) return tool;
-  const known = offeredTools(repository)
-    .map((candidate) => candidate.name)
-    .join(', ');
-  throw new Refusal('not_found', msg`There is no tool named ${name}.`, msg`The tools are: ${known}.`);
-}
 
 /** Drops `null` arguments, which many models send for an argument that they mean to leave out. */
 function withoutNulls(args: unknown): unknown {
@@ -42,7 +32,7 @@ async function callNow(tool: Tool, args: unknown, context: ToolContext): Promise
 /** Calls a tool under the current policy. It never throws: a failure is returned as `{error}`. */
 export async function callTool(name: string, args: unknown, context: ToolContext): Promise<ToolOutcome> {
   try {
-    const tool = findTool(name, context);
+    const tool = await findTool(name, context.repository);
     const call = () => callNow(tool, args, context);
     // Queueing a plan may wait for a write, so it must not occupy one of the slots for reads.
     return await (tool.effect === 'propose' ? call() : limitConcurrency(call));

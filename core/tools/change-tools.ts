@@ -3,18 +3,15 @@ import { listChangedFiles } from '../git/commands/diff';
 import { readCommit } from '../git/commands/log';
 import { resolveCommit } from '../git/commands/rev-parse';
 import { historyIsCut, isShallowBoundary, requireParents } from '../git/commands/shallow';
-import { readStatus } from '../git/commands/status';
-import { whyReadOnly } from '../git/programs/restriction';
-import { describeSetAside } from '../journal/refresh';
 import { maskProse } from '../reader/masking/prose';
 import { projectPath } from '../reader/paths';
 import { loadPolicy } from '../reader/policy/policy';
 import { describeChange, readToolDiff } from '../reader/tool-diff/tool-diff';
 import { resolveVersions } from '../review/earlier-base';
 import { diffSince } from '../review/since';
-import { type Commit, type Comparison, statusSchema } from '../schemas/git';
-import { messageSchema, msg } from '../schemas/message';
-import { commitResultSchema, diffResultSchema, nextSkipSchema } from '../schemas/reading';
+import type { Commit, Comparison } from '../schemas/git';
+import { msg } from '../schemas/message';
+import { commitResultSchema, diffResultSchema } from '../schemas/reading';
 import { Refusal } from '../schemas/refusal';
 import { type SinceResult, sinceResultSchema } from '../schemas/review';
 import { cutAt } from '../schemas/text';
@@ -26,6 +23,7 @@ import {
   revisionArgument,
   skipArgument,
 } from './arguments';
+import { getStatus } from './status-tool';
 import { defineTool, type Tool, type ToolContext } from './tool';
 
 const filesPerPage = 500;
@@ -34,38 +32,6 @@ const longestMessage = 16_000;
 function changesOf({ id, parents }: Commit): Comparison {
   return { kind: 'commits', from: parents[0] ?? null, to: id };
 }
-
-const getStatus = defineTool({
-  name: 'get_status',
-  description: 'Returns the branch, any paused operation and changed files, 500 per page.',
-  effect: 'read',
-  needs: 'metadata',
-  endPage: endLists('files'),
-  input: z.strictObject({ skip: skipArgument }),
-  output: statusSchema.extend({
-    totalFiles: z.number(),
-    nextSkip: nextSkipSchema,
-    setAside: messageSchema
-      .optional()
-      .describe('Uncommitted work that a plan has set aside; it is not in files'),
-    readOnly: z.string().optional().describe('Why no plan can run here, and what the user can do'),
-  }),
-  async run({ skip }, { repository, signal }) {
-    const status = await readStatus(repository, signal);
-    const { items, nextSkip } = pageOf(status.files, skip, filesPerPage);
-    const setAside = await describeSetAside(repository);
-    const restriction = whyReadOnly(repository);
-    const readOnly = restriction && { readOnly: `${restriction.message} ${restriction.hint}` };
-    return {
-      ...status,
-      files: items,
-      totalFiles: status.files.length,
-      nextSkip,
-      ...readOnly,
-      ...(setAside && { setAside }),
-    };
-  },
-});
 
 const getCommit = defineTool({
   name: 'get_commit',

@@ -14,12 +14,12 @@ import {
   lineArgument,
   pageOf,
   pathArgument,
-  resolveReadContext,
   revArgument,
   revisionArgument,
   skipArgument,
 } from './arguments';
 import { searchHistory } from './history-search';
+import { resolveReadContext } from './read-context';
 import { getReflog } from './reflog-tool';
 import { toolQueryOptions } from './symbol-tools';
 import { defineTool, type Tool } from './tool';

@@ -21,10 +21,10 @@ import {
   lineArgument,
   pageOf,
   pathArgument,
-  resolveReadContext,
   revArgument,
   skipArgument,
 } from './arguments';
+import { resolveReadContext } from './read-context';
 import { defineTool, type Tool } from './tool';
 
 const entriesPerPage = 200;

@@ -3,16 +3,25 @@ import { expect, test } from 'vitest';
 import { writeSetting } from '../../core/settings/settings';
 import { sandbox } from '../../testing/isolate';
 import { GuardedCommand, guardCommand } from './guarded-command';
-import { program } from './program';
+import { addCommands, commandFiles, createProgram } from './program';
 
 function withDescendants(command: Command): Command[] {
   return [command, ...command.commands.flatMap(withDescendants)];
 }
 
-test('every command that does something declares its effect', () => {
+test('every command that does something declares its effect', async () => {
+  const program = await addCommands(createProgram());
   const undeclared = withDescendants(program).filter((command) => !GuardedCommand.effectOf(command));
   // These only hold other commands.
   expect(undeclared.map((command) => command.name())).toEqual(['model', 'plan', 'config']);
+});
+
+test('each file of commands is listed with the names that it adds', async () => {
+  for (const [names, load] of commandFiles) {
+    const program = createProgram();
+    (await load())(program);
+    expect(program.commands.map((command) => command.name()).sort()).toEqual(names.toSorted());
+  }
 });
 
 test('a new command is refused under plans.windowOnly and in restricted mode until it declares one', async () => {

@@ -1,7 +1,5 @@
 import { Command } from 'commander';
 import type { Effect } from '../../core/schemas/effect';
-import { guard, isAlwaysAllowed } from '../../core/settings/guard';
-import { invocation } from './invocation';
 
 /** A command that declares its effect to the guard. Each subcommand declares its own. */
 export class GuardedCommand extends Command {
@@ -26,5 +24,8 @@ export class GuardedCommand extends Command {
 /** Runs before every command, so that nothing is shown or asked for one that would be refused. */
 export async function guardCommand(_program: Command, command: Command): Promise<void> {
   const effect = GuardedCommand.effectOf(command);
-  if (!isAlwaysAllowed(effect)) guard(effect, 'command', await invocation(command).repositoryIfAny());
+  const { guard, isAlwaysAllowed } = await import('../../core/settings/guard');
+  if (isAlwaysAllowed(effect)) return;
+  const { invocation } = await import('./invocation');
+  guard(effect, 'command', await invocation(command).repositoryIfAny());
 }

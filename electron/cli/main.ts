@@ -1,24 +1,33 @@
 import { CommanderError } from 'commander';
 import { configureProgramSearch } from '../../core/git/process/program-search';
-import { hasCode, Refusal } from '../../core/schemas/refusal';
-import { invocation } from './invocation';
-import { program } from './program';
+import { addCommands, createProgram } from './program';
 
 const wrongUsage = 2;
+const program = createProgram();
 
 configureProgramSearch();
 
 // A reader such as `head` may leave early, or the terminal be closed. The command still finishes its work.
 for (const stream of [process.stdout, process.stderr]) {
-  stream.on('error', (error) => {
-    if (!hasCode(error, 'EPIPE', 'EIO')) throw error;
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE' && error.code !== 'EIO') throw error;
   });
 }
 
-// Commander would otherwise read the arguments as Electron's.
-program.parseAsync(process.argv, { from: 'node' }).catch(async (error) => {
+async function run(args: string[]): Promise<void> {
+  // Loading takes longer than most commands do, so a first reading of the options finds which one is needed.
+  const [name] = createProgram().parseOptions(args).operands;
+  await addCommands(program, name);
+  await program.parseAsync(args, { from: 'user' });
+}
+
+run(process.argv.slice(2)).catch(async (error) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : wrongUsage;
   else {
+    const [{ invocation }, { Refusal }] = await Promise.all([
+      import('./invocation'),
+      import('../../core/schemas/refusal'),
+    ]);
     invocation(program).fail(error);
     if (Refusal.from(error).code === 'internal') (await import('../log')).log('A command failed:', error);
   }
