@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { runQuery } from '../graph/client';
-import { readOverview } from '../overview/overview';
 import { globFiles } from '../reader/glob';
 import { type Listed, listFiles, noSuchFolder, toDepth, withoutRefusedLinks } from '../reader/listing';
 import { followPath } from '../reader/policy/links';
@@ -44,8 +43,13 @@ const getProjectOverview = defineTool({
   needs: 'content',
   input: z.strictObject({ rev: revArgument }),
   output: overviewSchema,
-  run: ({ rev }, { repository, signal, onProgress, isPatient }) =>
-    readOverview(repository, { rev, signal, onProgress, waitMs: isPatient ? undefined : overviewWaitMs }),
+  run: async ({ rev }, { repository, signal, onProgress, isPatient }) =>
+    (await import('../overview/overview')).readOverview(repository, {
+      rev,
+      signal,
+      onProgress,
+      waitMs: isPatient ? undefined : overviewWaitMs,
+    }),
 });
 
 const listFilesTool = defineTool({
