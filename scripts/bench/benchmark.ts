@@ -33,6 +33,7 @@ type Judge =
 export type Options = Partial<
   Record<
     | 'repo'
+    | 'large'
     | 'peer'
     | 'optave'
     | 'codegraph'

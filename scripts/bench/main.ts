@@ -5,6 +5,9 @@ import { Sandbox } from '../../testing/sandbox';
 import { matchingAnchors } from './anchors';
 import type { Benchmark, Figure } from './benchmark';
 import { certainResolutions } from './conflicts';
+import { runningCommands } from './features/command-line';
+import { callingTools } from './features/mcp';
+import { usingWindow } from './features/window';
 import { newcomerQuestions, publicQueries } from './find/quality';
 import { warmQuestions } from './find/speed';
 import { answersOfGraph } from './graph/answers';
@@ -30,12 +33,13 @@ import { launching } from './speed/launch';
 import { onEachSize } from './speed/on-each-size';
 import { findingAnything } from './speed/palette';
 import { reviewing } from './speed/reviewing';
-import { callingTools } from './speed/tools';
 import { tokensOfJobs } from './tokens';
 
 const benchmarks: Record<string, Benchmark> = {
   launch: onEachSize(launching),
   tools: onEachSize(callingTools),
+  commands: onEachSize(runningCommands),
+  window: onEachSize(usingWindow),
   indexing: onEachSize(whileIndexing),
   saving: onEachSize(saving),
   browsing: onEachSize(browsing),
@@ -103,6 +107,7 @@ const { positionals: chosen, values: options } = parseArgs({
   allowPositionals: true,
   options: {
     repo: text,
+    large: text,
     peer: text,
     optave: text,
     codegraph: text,

@@ -50,7 +50,7 @@ async function* whileIdle({ pid }: DrivenWindow): AsyncGenerator<Figure> {
   yield { name: 'Idle, Git processes', value: gits, unit: 'processes', max: 0 };
 }
 
-async function windowOnIndexed(project: TestRepository): Promise<DrivenWindow> {
+export async function windowOnIndexed(project: TestRepository): Promise<DrivenWindow> {
   timeCommand(project, 'node', ours.script, 'index');
   const window = DrivenWindow.on(project);
   await window.inPage(shown, firstHistory, firstChanges);

@@ -13,17 +13,22 @@ async function refreshIndex(project: TestRepository): Promise<TestRepository> {
   return project;
 }
 
-/** Measures a clone of `--repo`. Without one, measures each generated repository, and the growth between them. */
+/**
+ * Measures a small and a large repository, and the growth between them: clones of `--repo` and `--large`, or else
+ * generated ones. Given only `--repo`, it measures that alone.
+ */
 export function onEachSize(measure: Measure): Benchmark {
   return async function* (sandbox, options) {
-    if (options.repo) return yield* measure(await refreshIndex(cloneOf(sandbox, options.repo)), options);
+    const { repo, large } = options;
+    if (repo && !large) return yield* measure(await refreshIndex(cloneOf(sandbox, repo)), options);
+    const given: Record<string, string | undefined> = { small: repo, large };
     const onSmall = new Map<string, Figure>();
     for (const size of Object.keys(sizes) as (keyof typeof sizes)[]) {
       if (options.size && options.size !== size) continue;
-      for await (const figure of measure(
-        await refreshIndex(await generateRepository(sandbox, size)),
-        options,
-      )) {
+      const project = given[size]
+        ? cloneOf(sandbox, given[size], size)
+        : await generateRepository(sandbox, size);
+      for await (const figure of measure(await refreshIndex(project), options)) {
         yield { ...figure, name: `${figure.name} (${size})` };
         const small = onSmall.get(figure.name);
         onSmall.set(figure.name, figure);
