@@ -18,6 +18,7 @@ import { readingChannels } from './reading';
 import { recoveryChannels } from './recovery';
 import { refsChannels } from './refs';
 import { reviewsChannels } from './reviews';
+import { rewriteChannels } from './rewrite';
 import { rulesChannels } from './rules';
 import { windowChannels } from './window';
 
@@ -37,6 +38,7 @@ export const channels = {
   ...conflictsChannels,
   ...refsChannels,
   ...reviewsChannels,
+  ...rewriteChannels,
   ...rulesChannels,
   ...networkChannels,
   ...slow(graphChannels),

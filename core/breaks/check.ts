@@ -19,19 +19,33 @@ interface CheckOptions {
   signal?: AbortSignal | undefined;
 }
 
+type Outcome = StepCheck & { isBroken: boolean };
+
 /** Checks steps in order until all are done, the time is up or the graph fails. `stop` says why it ended early. */
 async function checkInOrder(
   repository: Repository,
   steps: readonly MergeStep[],
   { shared, seconds, signal }: CheckOptions,
-): Promise<{ checks: StepCheck[]; stop: Message[] }> {
+): Promise<{ checks: Outcome[]; stop: Message[] }> {
   // It loads every language, which a plan that merges nothing should not wait for.
   const { checkStep } = await import('./check-step');
   const timeout = seconds === undefined ? undefined : AbortSignal.timeout(seconds * 1000);
   const options = { shared, signal: AbortSignal.any([signal ?? [], timeout ?? []].flat()) };
-  const checks: StepCheck[] = [];
+  const checks: Outcome[] = [];
+  /** For each result that is broken, the last commit below it that is not. */
+  const soundBelow = new Map<string, string>();
   try {
-    for (const step of steps) checks.push(await checkStep(repository, step, options));
+    for (const step of steps) {
+      const check = await checkStep(repository, step, options);
+      const sound = soundBelow.get(step.onto);
+      // A fault is reported where it begins, so whether a later commit still has it takes a second look.
+      const isBroken =
+        check.breaks.length > 0 ||
+        (sound !== undefined &&
+          (await checkStep(repository, { ...step, onto: sound }, options)).breaks.length > 0);
+      if (isBroken) soundBelow.set(step.result, sound ?? step.onto);
+      checks.push({ ...check, isBroken });
+    }
     return { checks, stop: [] };
   } catch (error) {
     signal?.throwIfAborted();
@@ -55,16 +69,18 @@ function joinByReason(lists: readonly NotChecked[]): NotChecked[] {
 
 /**
  * Finds the code that a plan's merges break. What was found is always given, but an empty list only if the check
- * reached the plan's result.
+ * reached the plan's result. `isComplete` says that it looked at all that the graph can read.
  */
-export async function checkBreaks(
+export async function inspectMerges(
   repository: Repository,
   steps: readonly MergeStep[],
   options: CheckOptions,
-): Promise<BreakCheck> {
+): Promise<BreakCheck & { isComplete: boolean }> {
   if (options.shared && !readSettings(repository)['sharing.content']) {
     return {
       breaks: null,
+      verdicts: [],
+      isComplete: false,
       breaksNotChecked: [msg`Sharing content is off, so only the user sees this check, on the plan's card.`],
     };
   }
@@ -77,12 +93,23 @@ export async function checkBreaks(
   const isKnown = stop.length === 0 && !checks.some(({ isUnread }) => isUnread);
   return {
     breaks: breaks.length > 0 || isKnown ? breaks.slice(0, mostBreaks) : null,
+    isComplete: stop.length === 0,
+    verdicts: steps.flatMap(({ commit, conflicts }, index) => {
+      const check = checks[index];
+      const isKnown = check && !check.isUnread && !conflicts;
+      return commit ? { commit, works: check?.isBroken ? 'no' : isKnown ? 'yes' : 'unknown' } : [];
+    }),
     breaksNotChecked: [
       ...stop,
       ...(breaks.length >= mostBreaks ? [msg`Only the first ${mostBreaks} breaks are listed.`] : []),
       ...joinByReason(checks.flatMap(({ notChecked }) => notChecked)).map((one) => describeNotChecked(one)),
     ],
   };
+}
+
+export async function checkBreaks(...request: Parameters<typeof inspectMerges>): Promise<BreakCheck> {
+  const { isComplete: _, ...check } = await inspectMerges(...request);
+  return check;
 }
 
 /** Returns a pending plan with its `preview.breaks`, after at most `breakCheckSeconds`. Its version stays as it is. */

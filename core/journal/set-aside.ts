@@ -83,20 +83,25 @@ export async function workToGiveBack(
   snapshot: Snapshot,
   state: RepositoryState,
 ): Promise<{ target: PartialState; conflicts: string[] }> {
-  const { work = [], untracked = [] } = snapshot.setAside ?? {};
+  const { work = [], untracked = [], kept, restaged } = snapshot.setAside ?? {};
   const target = emptyState();
   const changed = (await diffTrees(repository, snapshot.head.commit, state.head.commit)).map(
     ({ path }) => path,
   );
-  const overlaps = collidesWith(changed);
+  const [collides, asItWas] = [collidesWith(changed), new Set(kept)];
+  const overlaps = (path: string) => collides(path) && !asItWas.has(path);
+  const nowCommitted = new Set(restaged).intersection(new Set(changed));
   const committed = await readTreeEntries(repository, state.head.commit, work);
   for (const path of [...untracked, ...work]) {
     const file = snapshot.files.get(path);
     if (file && !overlaps(path)) target.files.set(path, file);
   }
   for (const path of work.filter((candidate) => !overlaps(candidate))) {
-    target.index.set(path, snapshot.staged.get(path)?.stages ?? asStages(committed.get(path)));
-    if (snapshot.flags.has(path)) target.flags.set(path, snapshot.flags.get(path) ?? null);
+    const staged = nowCommitted.has(path) ? undefined : snapshot.staged.get(path);
+    target.index.set(path, staged?.stages ?? asStages(committed.get(path)));
+    const isAddedNow =
+      snapshot.flags.get(path) === 'intent-to-add' && committed.has(path) && asItWas.has(path);
+    if (snapshot.flags.has(path) && !isAddedNow) target.flags.set(path, snapshot.flags.get(path) ?? null);
   }
 
   const withFolders = () => ({ ...target, folders: changedFolders(repository, snapshot, target.files) });

@@ -157,9 +157,18 @@ export const snapshotSchema = partialStateSchema
     editedByOthers: paths,
     /**
      * What is taken off the working tree for the run: tracked `work`, and `untracked` files that are in the way.
-     * `notWritten` is the part of `work` that the operation itself does not write.
+     * `notWritten` is the part of `work` that the operation itself does not write. The files of `kept` come back as
+     * they were, and are not merged with the new commit. What was staged at `restaged` is in that commit now.
      */
-    setAside: z.object({ work: paths, untracked: paths, notWritten: paths }).nullable(),
+    setAside: z
+      .object({
+        work: paths,
+        untracked: paths,
+        notWritten: paths,
+        kept: paths.optional(),
+        restaged: paths.optional(),
+      })
+      .nullable(),
     /**
      * The content ids of the files that took the place of set-aside work. It is recorded only if `.gitattributes` may
      * change, after which Git reports such a file as edited although nobody touched it.

@@ -59,11 +59,12 @@ function carryWarnings({ filesAtRisk, scope }: WorkAtRisk): Message[] {
  * a fast-forward, breaks nothing by merging. Otherwise the card's `mergeSteps` are for `core/breaks` to check.
  */
 function breaksBeforeCheck({ simulated }: Rehearsal): BreakCheck {
-  if (simulated?.mergeSteps?.length === 0 && !simulated.conflict) return { breaks: [], breaksNotChecked: [] };
+  if (simulated?.mergeSteps?.length === 0 && !simulated.conflict)
+    return { breaks: [], breaksNotChecked: [], verdicts: [] };
   const reason = simulated?.mergeSteps
     ? msg`The code is checked only when one pending plan is proposed or shown.`
     : msg`This plan merges nothing, so its code is not checked.`;
-  return { breaks: null, breaksNotChecked: [reason] };
+  return { breaks: null, breaksNotChecked: [reason], verdicts: [] };
 }
 
 /** Lists the facts that go into a card's version. The plan is stale once one of them changes. */
@@ -104,6 +105,7 @@ export async function preparePlan(
     undoable: rehearsal.pushMode === undefined,
     version: versionOf([operation, listDependencies(context, rehearsal, risk, history), ...fingerprints]),
     mergeSteps: rehearsal.simulated?.mergeSteps ?? [],
+    ...(rehearsal.editsInPlace && { editsInPlace: rehearsal.editsInPlace }),
     preview: {
       conflicts: conflict ? [conflict] : [],
       ...breaksBeforeCheck(rehearsal),

@@ -42,15 +42,19 @@ async function compareTips({ repository, state, signal }: RepositoryContext, reh
   const tipsAfter = distinctIds([...moved.map(([, id]) => id), followsHead ? head.commit : null]);
   const list = (tips: string[], without: string[]) => listCommitIds(repository, { tips, without }, signal);
 
+  const created = distinctIds(
+    [...refs].map(([name, id]) => (rehearsal.simulated && !state.refs.has(name) ? id : null)),
+  );
+
   const [leaving, arriving] = await Promise.all([
     list(tipsNow, tipsAfter),
-    tipsNow.length > 0 ? list(tipsAfter, tipsNow) : [],
+    tipsNow.length > 0 ? list([...tipsAfter, ...created], tipsNow) : [],
   ]);
   if (leaving.length === 0) return { tipsNow, tipsAfter, leaving, arriving, unreachable: [], published: [] };
   const staying = [...state.refs].filter(([name]) => !refs.has(name)).map(([, id]) => id);
   const remote = remoteTrackingTips(state);
   const [unreachable, unpushed] = await Promise.all([
-    list(tipsNow, [...tipsAfter, ...staying]),
+    list(tipsNow, [...tipsAfter, ...created, ...staying]),
     remote.length > 0 ? list(tipsNow, [...tipsAfter, ...remote]) : leaving,
   ]);
   const rewritesBranch = moved.some(([, id]) => id !== null) || (!head.ref && !!rehearsal.simulated);
@@ -128,7 +132,7 @@ export async function previewHistory(
     rehearsal.head?.ref === state.head.ref && (state.head.ref !== null || !!rehearsal.simulated);
   const [details, warnings] = await Promise.all([
     describeCommits(repository, [...drawn.union(new Set(named))], signal),
-    warnOfRefsLeftBehind(context, rehearsal, movesBranch ? leaving : []),
+    warnOfRefsLeftBehind(context, rehearsal, movesBranch || rehearsal.otherBranch ? leaving : []),
   ]);
   const commits = new Map(details.map((commit) => [commit.id, commit]));
   const unshared = new Set([...leaving, ...arriving]);

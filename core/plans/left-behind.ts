@@ -21,7 +21,7 @@ async function tagsOn(
 /** Lists the local branches that do not move and that contain a commit which leaves the current branch. */
 async function branchesContaining(
   { repository, state, signal }: RepositoryContext,
-  { refs, head }: Rehearsal,
+  { refs, otherBranch, head = otherBranch }: Rehearsal,
   leaving: ReadonlySet<string>,
 ): Promise<string[]> {
   const staying = [...state.refs].filter(([ref]) => ref.startsWith('refs/heads/') && !refs?.has(ref));
@@ -52,7 +52,7 @@ export async function warnOfRefsLeftBehind(
     tagsOn(context, leaving),
     isRewritten ? branchesContaining(context, rehearsal, leaving) : [],
   ]);
-  const branch = headLabel(state);
+  const branch = headLabel({ head: rehearsal.otherBranch ?? state.head });
   const free = branches.filter((ref) => !state.inUse.has(ref)).map(refLabel);
   return [
     ...(tags.length > 0

@@ -5,15 +5,16 @@ import { traitsOf } from './operations/table';
  * Whether a person who asked for a plan with a click has to read its card first. They do if it risks more work than
  * they named, or warns of something such as a hook that they have not seen.
  */
-export function needsCard({ operation, preview }: Plan): boolean {
-  const { discardedPaths, alwaysNeedsCard } = traitsOf(operation);
-  const asked = new Set(discardedPaths);
+export function needsCard({ operation, preview, editsInPlace }: Plan): boolean {
+  const { discardedPaths, alwaysNeedsCard, mayEditInPlace } = traitsOf(operation);
+  const asked = new Set([...(discardedPaths ?? []), ...(editsInPlace?.drops ?? [])]);
   return (
     alwaysNeedsCard ||
+    (mayEditInPlace && !editsInPlace) ||
     [
       preview.conflicts,
       preview.carryConflicts,
-      preview.droppedCommits,
+      preview.droppedCommits.filter((id) => !asked.has(id)),
       preview.publishedCommits,
       preview.filesAtRisk.filter((path) => !asked.has(path)),
       preview.filesTooLarge,

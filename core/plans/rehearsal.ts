@@ -6,7 +6,7 @@ import type { Transaction } from '../journal/transaction';
 import type { CommitRequest } from '../schemas/changes';
 import { refLabel } from '../schemas/git';
 import type { Message } from '../schemas/message';
-import type { OutlineEntry } from '../schemas/plan';
+import type { Card, OutlineEntry } from '../schemas/plan';
 import type { SimulationResult } from './simulation';
 import type { PlanOperation } from './stored-plan';
 
@@ -37,6 +37,9 @@ export interface Rehearsal {
   head?: Head;
   /** The refs that move, and where to. `null` deletes one. */
   refs?: ReadonlyMap<string, string | null>;
+  /** The branch whose commits are rewritten, with its new tip, if that is not the current one. */
+  otherBranch?: Head;
+  editsInPlace?: Card['editsInPlace'];
   /** The full name of a tag that is created. Its id is not known beforehand if it has a message. */
   createsTag?: string;
   simulated?: SimulationResult;
@@ -51,6 +54,11 @@ export interface Rehearsal {
    * this is not set, overlapping work is overwritten.
    */
   setsAside?: 'all' | 'overlapping';
+  /**
+   * Paths whose changes move between the commits and the uncommitted work. If work is set aside, their files come
+   * back byte for byte, whatever the commits turn out to be.
+   */
+  keeps?: readonly string[];
   /** Paths whose staged content is replaced. */
   unstages?: readonly string[];
   /** Paths whose uncommitted work goes into a commit or a stash, and so is not at risk. */

@@ -13,6 +13,7 @@ import type { MergeMethod } from '../git/merging/method';
 import type { Repository } from '../git/repository';
 import { Disk } from '../journal/disk';
 import { changedPaths, type RepositoryState } from '../journal/repository-state';
+import type { Draft } from '../rewrite/write-commits';
 import type { GraphCommit, MergeStep, PredictedConflict } from '../schemas/plan';
 import { subjectOf } from './names';
 
@@ -59,18 +60,24 @@ export function writtenPaths({ root }: Repository, changes: readonly TreeChange[
  */
 export class Simulation {
   readonly copied = new Set<string>();
+  /** What it takes to make each scratch commit for real, by its id. */
+  readonly drafts = new Map<string, Draft>();
+  /** For each commit that `addCommit` made, the commit whose code its copy is compared with. */
+  readonly #added = new Map<string, string>();
   readonly #fates = new Map<string, GraphCommit['fate']>();
   readonly #steps: [string, string][] = [];
+  readonly #addedChanges: [string, string][] = [];
   readonly #mergeSteps = new Map<string, MergeStep>();
   #conflict: PredictedConflict | null = null;
   #conflictIsMarked = false;
 
   private constructor(
     private readonly merger: Merger,
-    private readonly commits: ReadonlyMap<string, CommitParts>,
+    private readonly commits: Map<string, CommitParts>,
     /** Every path that the replayed commits change. After a conflict, any of them may be written. */
     private readonly possibleChanges: readonly TreeChange[],
     private readonly signal: AbortSignal | undefined,
+    readonly method: MergeMethod,
     public tip: Tip,
   ) {}
 
@@ -95,7 +102,7 @@ export class Simulation {
     const possibleChanges = await diffTreePairs(repository, pairs, signal);
     const differing = [...possibleChanges.map(({ path }) => path), ...changedPaths(state)];
     const merger = await Merger.create(repository, head, differing, signal, method);
-    return new Simulation(merger, commits, possibleChanges, signal, { id: head, tree: treeOf(head) });
+    return new Simulation(merger, commits, possibleChanges, signal, method, { id: head, tree: treeOf(head) });
   }
 
   get hasConflicted(): boolean {
@@ -170,13 +177,30 @@ export class Simulation {
     return { base, paths: (await diffTrees(repository, base, tree, { signal })).map(({ path }) => path) };
   }
 
-  /** Makes a commit with only those changes, for Git to pick. It has the same id every time. */
-  commitOf(merge: CommitParts, { base }: OwnChanges, message: string): CommitParts {
-    const { scratchCommits } = this.merger;
-    const { author, tree } = merge;
-    const parents = [scratchCommits.add({ tree: base, parents: [], author, committer: author })];
-    const commit = { tree, parents, author, message };
-    return { ...commit, id: scratchCommits.add({ ...commit, committer: author }) };
+  /**
+   * Makes a commit with only the change from `base` to `tree`, for Git to pick. It has the same id every time. Its
+   * copy's code is compared with that of `original`, or else with its own.
+   */
+  addCommit(
+    base: string,
+    { tree, author, message }: Pick<CommitParts, 'tree' | 'author' | 'message'>,
+    original?: string,
+  ): CommitParts {
+    const add = (parts: Omit<CommitParts, 'id'>) => {
+      const commit = { ...parts, id: this.merger.scratchCommits.add({ ...parts, committer: author }) };
+      this.commits.set(commit.id, commit);
+      return commit;
+    };
+    const parent = add({ tree: base, parents: [], author, message: '' });
+    const commit = add({ tree, parents: [parent.id], author, message });
+    this.#added.set(commit.id, original ?? commit.id);
+    this.#addedChanges.push([base, tree]);
+    return commit;
+  }
+
+  /** Whether `addCommit` made this commit. */
+  isAdded(id: string): boolean {
+    return this.#added.has(id);
   }
 
   /** Takes the tip's commit out of the result, and moves to its parent. */
@@ -192,24 +216,28 @@ export class Simulation {
   record(
     tree: string,
     parents: readonly string[],
-    { author, message }: Partial<CommitParts>,
+    { id: from, author, message = '' }: Partial<CommitParts>,
     source?: Pick<MergeStep, 'other' | 'commit'>,
   ): void {
     const id = this.merger.scratchCommits.add({
       tree,
       parents: parents.filter(Boolean),
       author,
-      message: subjectOf(message ?? ''),
+      message: subjectOf(message),
     });
+    if (from && author)
+      this.drafts.set(id, { tree, parents: parents.filter(Boolean), from, author, message });
+    const other = source && (this.#added.get(source.other) ?? source.other);
     const amends = !parents.includes(this.tip.id);
     const amendsConflict = this.#fates.get(this.tip.id) === 'conflict' && amends;
     const isConflict = this.#conflict !== null && (!this.#conflictIsMarked || amendsConflict);
     this.#fates.set(id, isConflict ? 'conflict' : this.#conflict ? 'unforeseen' : 'new');
     this.#conflictIsMarked ||= isConflict;
     if (amends) this.#mergeSteps.delete(this.tip.id);
-    if (source && (isConflict || (!this.#conflict && tree !== this.commits.get(source.other)?.tree))) {
+    if (other && (isConflict || (!this.#conflict && tree !== this.commits.get(other)?.tree))) {
       this.#mergeSteps.set(id, {
         ...source,
+        other,
         onto: parents[0] || this.merger.repository.emptyTree,
         result: id,
         ...(isConflict && { conflicts: this.conflictedPaths }),
@@ -223,10 +251,13 @@ export class Simulation {
     return this.merger.scratchCommits.write(this.signal);
   }
 
-  async finish(): Promise<{ simulated: SimulationResult; writes: string[] }> {
+  /** `checkouts` are the pairs of trees between which the working files move, if not those of every step. */
+  async finish(
+    checkouts: readonly [string, string][] = [...this.#steps, ...(this.#conflict ? this.#addedChanges : [])],
+  ): Promise<{ simulated: SimulationResult; writes: string[] }> {
     const { repository } = this.merger;
     const [changes] = await Promise.all([
-      diffTreePairs(repository, this.#steps, this.signal),
+      diffTreePairs(repository, checkouts, this.signal),
       this.writeCommits(),
     ]);
     const conflict = this.#conflict;

@@ -80,9 +80,18 @@ function listFilesWithoutRoom(
 /** Works out which uncommitted work a rehearsed operation overwrites or sets aside. */
 export async function findWorkAtRisk(context: RepositoryContext, rehearsal: Rehearsal): Promise<WorkAtRisk> {
   const { repository, state, signal } = context;
-  const { writes = [], setsAside, unstages = [], saves = [], dropsStashes, createsTag } = rehearsal;
+  const {
+    writes = [],
+    setsAside,
+    unstages = [],
+    saves = [],
+    keeps = [],
+    dropsStashes,
+    createsTag,
+  } = rehearsal;
   const disk = new Disk(repository.root);
-  const changed = changedPaths(state);
+  const kept = new Set(setsAside ? keeps : []);
+  const changed = [...kept.union(new Set(changedPaths(state)))];
   const isWritten = collidesWith(writes);
   const work = setsAside === 'all' ? changed : changed.filter(isWritten);
 
@@ -104,7 +113,10 @@ export async function findWorkAtRisk(context: RepositoryContext, rehearsal: Rehe
   );
   const carrying =
     setsAside &&
-    (await predictGivingBack(context, rehearsal, { work, untracked: [...untracked, ...removedFromIndex] }));
+    (await predictGivingBack(context, rehearsal, {
+      work: work.filter((path) => !kept.has(path)),
+      untracked: [...untracked, ...removedFromIndex.filter((path) => !kept.has(path))],
+    }));
   const stagedOnly = new Set(unstages).intersection(new Set(state.unstaged));
   const lost = carrying ? carrying.overwritten : [...work, ...untracked, ...stagedOnly];
   const filesAtRisk = [...new Set(lost).difference(new Set(saves))].sort();
@@ -126,7 +138,14 @@ export async function findWorkAtRisk(context: RepositoryContext, rehearsal: Rehe
       resetsFiles: rehearsal.resetsFiles,
       staged: [...new Set([...work, ...unstages])],
       stashes: dropsStashes?.map(({ id }) => id),
-      setAside: setsAside ? { work, untracked, notWritten: work.filter((path) => !isWritten(path)) } : null,
+      setAside: setsAside
+        ? {
+            work,
+            untracked,
+            notWritten: work.filter((path) => !isWritten(path)),
+            ...(kept.size > 0 && { kept: [...kept], restaged: [...unstages] }),
+          }
+        : null,
     },
   };
 }

@@ -5,6 +5,22 @@ const revision = z.string().min(1);
 const mainline = z.int().positive().optional().describe('Which parent of a merge, from 1');
 const paths = z.array(z.string().min(1)).min(1);
 const branches = z.array(revision).min(1).optional();
+const hunks = z.array(z.string()).optional().describe('Hunk ids from get_diff');
+const forWindow = (description: string) => ({ description, forWindow: true });
+
+/** Some of the changes that a commit makes. */
+const commitPartSchema = z.object({
+  paths: z.array(z.string()).optional(),
+  hunks,
+  lines: z
+    .array(lineSelectionSchema.omit({ version: true }))
+    .optional()
+    .meta(forWindow("Changed lines of the commit's diff, numbered on the side that has them")),
+});
+export type CommitPart = z.infer<typeof commitPartSchema>;
+
+const splitPartSchema = z.object({ message: z.string().min(1), ...commitPartSchema.shape });
+export type SplitPart = z.infer<typeof splitPartSchema>;
 
 export const rebaseStepSchema = z.object({
   commit: revision,
@@ -24,10 +40,53 @@ export const operationSchema = z.discriminatedUnion('kind', [
       .describe('Oldest first. An omitted commit is picked in place'),
     autosquash: z.boolean().optional(),
     updateRefs: z.boolean().optional().describe('Move stacked branches; default rebase.updateRefs, or true'),
+    upstream: revision.optional(),
+    branch: revision.optional(),
+  }),
+  z.object({
+    kind: z.literal('amend'),
+    commit: revision,
+    message: z.string().optional(),
+    ...commitPartSchema.shape,
+    paths: paths.optional(),
+    staged: z.boolean().optional().meta(forWindow('Add what is staged, even with a message')),
+    takeOut: z.boolean().optional().describe('Uncommit these paths or hunks'),
+  }),
+  z.object({
+    kind: z.literal('absorb'),
+    paths: paths.optional(),
+    base: revision.optional(),
+    placements: z
+      .array(z.object({ path: z.string(), line: z.int().positive(), commit: revision.nullable() }))
+      .optional()
+      .meta(forWindow('Where the hunk at this line of HEAD goes instead; null leaves it uncommitted')),
+  }),
+  z.object({
+    kind: z.literal('split'),
+    commit: revision,
+    commits: z.array(splitPartSchema).min(2).optional(),
+  }),
+  z.object({
+    kind: z.literal('move'),
+    commits: z.array(revision).min(1),
+    to: z.string().min(1).describe('A branch'),
+  }),
+  z.object({ kind: z.literal('restack'), onto: revision.optional(), branch: revision.optional() }),
+  z.object({
+    kind: z.literal('restore'),
+    rev: revision,
+    paths,
+    startLine: z.int().positive().optional(),
+    endLine: z.int().positive().optional(),
   }),
   z.object({ kind: z.literal('revert'), commits: z.array(revision).min(1), mainline }),
   z.object({ kind: z.literal('cherry-pick'), commits: z.array(revision).min(1), mainline }),
-  z.object({ kind: z.literal('merge'), source: revision }),
+  z.object({
+    kind: z.literal('merge'),
+    source: revision,
+    message: z.string().optional(),
+    mode: z.enum(['ff-only', 'no-ff', 'squash']).optional(),
+  }),
   z.object({
     kind: z.literal('sync'),
     strategy: z.enum(['rebase', 'merge', 'ff-only']).optional(),
@@ -36,7 +95,7 @@ export const operationSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('push'),
     remote: z.string().optional(),
-    to: z.string().min(1).optional().describe('Branch on the remote'),
+    to: z.string().min(1).optional().describe('A branch'),
     force: z.boolean().optional(),
     branches,
   }),
@@ -72,22 +131,12 @@ export const operationSchema = z.discriminatedUnion('kind', [
     kind: z.literal('discard'),
     paths,
     keepStaged: z.boolean().optional().describe('Only what is not staged'),
-    lines: lineSelectionSchema
-      .optional()
-      .meta({ description: 'Only these unstaged lines of the one path', forWindow: true }),
+    lines: lineSelectionSchema.optional().meta(forWindow('Only these unstaged lines of the one path')),
   }),
   z.object({ kind: z.literal('drop-stash'), stash: z.union([z.string().min(1), z.int().min(0)]) }),
   z.object({
     kind: z.literal('commit'),
-    commits: z
-      .array(
-        z.object({
-          message: z.string().min(1),
-          paths: z.array(z.string()).optional(),
-          hunks: z.array(z.string()).optional().describe('Hunk ids from get_diff'),
-        }),
-      )
-      .min(1),
+    commits: z.array(splitPartSchema.omit({ lines: true })).min(1),
   }),
 ]);
 /** A Git operation that can be proposed as a plan. Each kind is declared in core/plans/operations. */

@@ -66,6 +66,10 @@ export const previewSchema = z.object({
     .array(messageSchema)
     .default([])
     .describe('Why breaks is null, or else what the check left out'),
+  verdicts: z
+    .array(z.object({ commit: z.string(), works: z.enum(['yes', 'no', 'unknown']) }))
+    .default([])
+    .describe('For each commit whose copy has other files, whether the code graph finds the copy sound'),
   resultTree: z.string().nullable().describe('The tree that HEAD will have; null if it conflicts'),
   droppedCommits: commitIds.describe('No branch, tag or remote will reach them, and no copy is made'),
   rewrittenCommits: commitIds.describe('Replaced by copies'),
@@ -93,7 +97,7 @@ export const previewSchema = z.object({
 /** The predicted result of an operation: its conflicts, the commits and files that it affects, and any warnings. */
 export type Preview = z.infer<typeof previewSchema>;
 
-export type BreakCheck = Pick<Preview, 'breaks' | 'breaksNotChecked'>;
+export type BreakCheck = Pick<Preview, 'breaks' | 'breaksNotChecked' | 'verdicts'>;
 
 export const cardSchema = z.object({
   summary: messageSchema,
@@ -101,6 +105,8 @@ export const cardSchema = z.object({
   undoable: z.boolean(),
   preview: previewSchema,
   mergeSteps: z.array(mergeStepSchema).default([]).describe('The merges in which code can break'),
+  /** Set if it only edits the branch's commits where they are. `drops` are those that it was asked to drop. */
+  editsInPlace: z.object({ drops: commitIds }).optional(),
   version: z.string().describe('Changes when a ref or file that the plan depends on does'),
 });
 /** What a person reads before approving a plan. The app computes all of it, so a proposer cannot word it. */

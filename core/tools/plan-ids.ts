@@ -50,17 +50,19 @@ export async function withoutRevealingIds(plan: Plan, context: ToolContext): Pro
       throw error;
     }));
   const resultTree = preview.resultTree && keyed(preview.resultTree);
+  const breaks =
+    preview.breaks?.map(({ citation: _, rev, ...found }) => ({ ...found, rev: keyed(rev) })) ?? null;
   return {
     ...plan,
     version: keyed(plan.version),
-    preview: isTelling ? { ...preview, resultTree, diff: null } : preview,
+    preview: isTelling ? { ...preview, resultTree, diff: null, breaks } : preview,
   };
 }
 
 /** Returns every string in an operation that may be a revision. */
 function revisionsIn(value: unknown): string[] {
   if (typeof value === 'string') return [value];
-  const fields = Object.entries(value ?? {}).filter(([name]) => name !== 'message' && name !== 'paths');
+  const fields = Object.entries(value ?? {}).filter(([name]) => !['message', 'paths', 'path'].includes(name));
   return fields.flatMap(([, field]) => revisionsIn(field));
 }
 

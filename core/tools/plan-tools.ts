@@ -9,6 +9,7 @@ import { msg } from '../schemas/message';
 import { operationSchema } from '../schemas/operation';
 import { type Plan, planSchema, previewSchema, syncStatusSchema } from '../schemas/plan';
 import { refusalSchema } from '../schemas/refusal';
+import { withSuggestions } from '../suggestions/propose';
 import { endLists, noMessageSearch, pageOf } from './arguments';
 import { hasNoMessageSearch, requireSharedHunkIds, withoutRevealingIds } from './plan-ids';
 import { endPlanPage, filesPerPlanPage, pageOfFiles, planPageFields } from './plan-pages';
@@ -16,7 +17,7 @@ import { defineTool, type Tool, type ToolContext } from './tool';
 
 const plansPerPage = 20;
 
-export const toolPlanSchema = planSchema.omit({ mergeSteps: true }).extend({
+export const toolPlanSchema = planSchema.omit({ mergeSteps: true, editsInPlace: true }).extend({
   edit: editReportSchema.optional(),
   preview: previewSchema.omit({ graph: true }),
   failure: refusalSchema.omit({ output: true }).nullable().describe('Why it failed or is stale'),
@@ -36,6 +37,7 @@ async function toToolPlan(
     preview: { graph: _graph, ...preview },
     failure,
     mergeSteps: _steps,
+    editsInPlace: _inPlace,
     ...plan
   } = await withoutRevealingIds(whole, context);
   return {
@@ -88,7 +90,8 @@ export const planTools: Tool[] = [
     async run(input, context) {
       const { repository, origin, signal } = context;
       requireSharedHunkIds(input.operation);
-      const plan = await proposePlan(repository, { ...input, origin }, signal);
+      const operation = await withSuggestions(repository, input.operation, { shared: true, signal });
+      const plan = await proposePlan(repository, { ...input, operation, origin }, signal);
       return toToolPlan(await withBreaks(repository, plan, { shared: true, signal }), context);
     },
   }),

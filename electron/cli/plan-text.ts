@@ -4,6 +4,7 @@ import { english, type Message } from '../../core/schemas/message';
 import type { Plan } from '../../core/schemas/plan';
 
 const maxListed = 20;
+const verdictWords = { yes: 'works  ', no: 'broken ', unknown: 'unknown' };
 
 export function megabytes(bytes: number): string {
   return `${(bytes / 2 ** 20).toFixed(1)} MB`;
@@ -58,7 +59,7 @@ export function outcomeText(plan: Plan): string {
 /** Describes what the check of the merged code found, and what it left out. */
 function breaksText({ state, mergeSteps, preview }: Plan, nameCommit: (id: string) => string): string[] {
   if (state !== 'pending' || mergeSteps.length === 0) return [];
-  const { breaks, breaksNotChecked, carriedFiles } = preview;
+  const { breaks, breaksNotChecked, carriedFiles, verdicts } = preview;
   if (!breaks) return section('The merged code was not checked', breaksNotChecked);
   const found = [...Map.groupBy(breaks, ({ commit }) => commit)].flatMap(([id, own]) =>
     section(
@@ -71,6 +72,12 @@ function breaksText({ state, mergeSteps, preview }: Plan, nameCommit: (id: strin
   );
   return [
     ...(found.length > 0 ? found : ['', 'No broken call or import was found in the result.']),
+    ...section(
+      'Each commit, as far as the code graph can say',
+      verdicts.length > 1
+        ? verdicts.map(({ commit, works }) => `${verdictWords[works]}  ${nameCommit(commit)}`)
+        : [],
+    ),
     ...section('Not checked', [
       'Types and behaviour: nothing was built or run.',
       ...(carriedFiles.length > 0 ? ['Your uncommitted work.'] : []),

@@ -18,11 +18,11 @@ import { undo } from '../../core/journal/undo';
 import { previewUndo } from '../../core/journal/undo-preview';
 import { approvePlan } from '../../core/plans/approve';
 import { findMergeParents } from '../../core/plans/merge-parents';
-import { needsCard } from '../../core/plans/needs-card';
-import { getPlan, listPlans, previewOperation, proposePlan, rejectPlan } from '../../core/plans/queue';
+import { getPlan, listPlans, previewOperation, rejectPlan } from '../../core/plans/queue';
 import { listRebaseRows } from '../../core/plans/rebase-steps';
 import { listInterrupted, recover } from '../../core/plans/recovery';
 import { resumePlan } from '../../core/plans/resume';
+import { proposeForPerson } from '../../core/suggestions/propose';
 import { withPrompts } from '../network/prompts';
 import { type Handlers, untilVisitEnds } from './handler';
 
@@ -40,11 +40,7 @@ export const plansHandlers: Handlers<typeof plansChannels> = {
   'plans.breaks': (steps, call) =>
     checkBreaks(call.repository, steps, { shared: false, signal: untilVisitEnds(call) }),
   'plans.unseenPrograms': (_, { repository }) => listUnseenPrograms(repository),
-  async 'plans.propose'(operation, { repository, signal }) {
-    const plan = await proposePlan(repository, { operation, origin: 'window' }, signal);
-    // Only the card shows what a merge breaks, so a plan that merges code never runs without it.
-    return { ...plan, needsCard: needsCard(plan) || plan.mergeSteps.length > 0 };
-  },
+  'plans.propose': (operation, { repository, signal }) => proposeForPerson(repository, operation, signal),
   'plans.approve': ({ id, version }, call) =>
     withPrompts(call, (env, signal) =>
       approvePlan(call.repository, id, { version, env, signal, onProgress: call.report }),

@@ -17,6 +17,7 @@ import { readingChannels } from '../../core/api/reading';
 import { recoveryChannels } from '../../core/api/recovery';
 import { refsChannels } from '../../core/api/refs';
 import { reviewsChannels } from '../../core/api/reviews';
+import { rewriteChannels } from '../../core/api/rewrite';
 import { rulesChannels } from '../../core/api/rules';
 import type { Channels } from '../../core/api/table';
 import type { Handlers } from './handler';
@@ -52,6 +53,7 @@ export const handlers: Handlers<Channels> = {
   ...loadOnFirstCall(conflictsChannels, async () => (await import('./conflicts')).conflictsHandlers),
   ...loadOnFirstCall(refsChannels, async () => (await import('./refs')).refsHandlers),
   ...loadOnFirstCall(reviewsChannels, async () => (await import('./reviews')).reviewsHandlers),
+  ...loadOnFirstCall(rewriteChannels, async () => (await import('./rewrite')).rewriteHandlers),
   ...loadOnFirstCall(rulesChannels, async () => (await import('./rules')).rulesHandlers),
   ...loadOnFirstCall(networkChannels, async () => (await import('./network')).networkHandlers),
   ...loadOnFirstCall(overviewChannels, async () => (await import('./overview')).overviewHandlers),

@@ -14,13 +14,19 @@ export function cardTraitsOf(operation: Plan['operation']): CardTraits {
   switch (operation.kind) {
     case 'rebase':
       return { canConflict: true, withMessages: operation.steps };
+    case 'amend':
+    case 'merge':
+      return { canConflict: true, withMessages: [operation] };
     case 'commit':
+    case 'split':
       return { canConflict: false, withMessages: operation.commits };
     case 'create-tag':
     case 'stash':
       return { canConflict: false, withMessages: [operation] };
+    case 'absorb':
     case 'cherry-pick':
-    case 'merge':
+    case 'move':
+    case 'restack':
     case 'revert':
     case 'sync':
       return { canConflict: true };
@@ -32,6 +38,7 @@ export function cardTraitsOf(operation: Plan['operation']): CardTraits {
     case 'drop-stash':
     case 'edit':
     case 'reset':
+    case 'restore':
     case 'switch':
       return { canConflict: false };
   }

@@ -33,7 +33,7 @@ async function listBranches(repository: Repository, signal?: AbortSignal): Promi
  * The branches that work is merged into, with the one to count from first: the default branch of the main remotes, and
  * the local branch of that name. Other remotes may be contributors' forks.
  */
-function chooseMainlines(all: ReadonlyMap<string, Branch>): Branch[] {
+export function chooseMainlines<Ref extends { target: string }>(all: ReadonlyMap<string, Ref>): Ref[] {
   const remotes = [
     ...new Set(all.keys().flatMap((ref) => /^refs\/remotes\/([^/]+)/.exec(ref)?.slice(1) ?? [])),
   ];

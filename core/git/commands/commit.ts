@@ -8,6 +8,23 @@ import { encodeMessage } from './commit-message';
 
 export type CommitOptions = Pick<GitOptions, 'signal' | 'env' | 'onProgress'>;
 
+export function unsignedCommit(output: string): Refusal {
+  return new Refusal(
+    'git_failed',
+    msg`The commit could not be signed.`,
+    msg`Check user.signingKey and gpg.format in your Git configuration, and the key's passphrase.`,
+    output,
+  );
+}
+
+export function unknownIdentity(): Refusal {
+  return new Refusal(
+    'invalid_state',
+    msg`Git does not know who you are.`,
+    msg`Set your name and email address, and commit again.`,
+  );
+}
+
 function explainFailure({ code, stdout, stderr }: GitResult): Refusal {
   const output = stderr.trim();
   // With nothing to commit Git prints the status. What a hook prints always goes to standard error.
@@ -33,19 +50,10 @@ function explainFailure({ code, stdout, stderr }: GitResult): Refusal {
     /^fatal: (?:failed to write commit object|either user\.signingkey)/m.test(output) &&
     /sign|gpg|key/i.test(output)
   ) {
-    return new Refusal(
-      'git_failed',
-      msg`The commit could not be signed.`,
-      msg`Check user.signingKey and gpg.format in your Git configuration, and the key's passphrase.`,
-      output,
-    );
+    return unsignedCommit(output);
   }
   if (/^(?:Author|Committer) identity unknown/m.test(output)) {
-    return new Refusal(
-      'invalid_state',
-      msg`Git does not know who you are.`,
-      msg`Set your name and email address, and commit again.`,
-    );
+    return unknownIdentity();
   }
   return gitFailure('commit', output);
 }

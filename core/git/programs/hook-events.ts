@@ -33,7 +33,11 @@ const commandsAndEvents: [commands: string[], events: string[]][] = [
   [['cherry-pick', 'revert'], commit],
   [['commit'], [...commit, 'post-rewrite']],
   [['merge'], ['pre-merge-commit', ...commit, 'post-merge']],
-  [['rebase'], ['pre-rebase', 'post-checkout', ...commit, 'pre-merge-commit', 'post-merge', 'post-rewrite']],
+  // A rewrite in memory runs some of the hooks of a rebase itself.
+  [
+    ['rebase', 'hook', 'hook-with-input'],
+    ['pre-rebase', 'post-checkout', ...commit, 'pre-merge-commit', 'post-merge', 'post-rewrite'],
+  ],
 ];
 
 const eventsByCommand = new Map(

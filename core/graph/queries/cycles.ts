@@ -1,3 +1,4 @@
+import { stronglyConnectedComponents } from '../../schemas/components';
 import type { CodeLocation, ImportCycle } from '../../schemas/graph';
 import type { Graph, GraphSymbol } from '../graph';
 import { isCallable } from './symbols';
@@ -9,7 +10,7 @@ export interface Dependency extends CodeLocation {
 /** In these languages, files are compiled together, so an import cycle is harmless. */
 const compiledTogether = new Set(['java', 'kotlin', 'swift', 'csharp', 'rust', 'go']);
 
-function isInFunction(symbol: GraphSymbol | undefined): boolean {
+export function isInFunction(symbol: GraphSymbol | undefined): boolean {
   return symbol !== undefined && (isCallable(symbol) || isInFunction(symbol.parent));
 }
 
@@ -51,30 +52,6 @@ export function shortestImportChain(
   return undefined;
 }
 
-/** Runs Kosaraju's algorithm. It avoids recursion, because import chains can be long. */
-function stronglyConnectedComponents(imports: ReadonlyMap<string, Dependency[]>): Set<string>[] {
-  const finished: string[] = [];
-  const unvisited = new Map(Array.from(imports, ([path, own]) => [path, own.values()]));
-  const entered = new Set<string>();
-  for (const root of imports.keys()) {
-    const stack = entered.has(root) ? [] : [root];
-    for (let path = stack.at(-1); path !== undefined; path = stack.at(-1)) {
-      entered.add(path);
-      const next = unvisited.get(path)?.next().value;
-      if (!next) finished.push(...stack.splice(-1));
-      else if (!entered.has(next.target)) stack.push(next.target);
-    }
-  }
-  const importers = Map.groupBy([...imports.values()].flat(), ({ target }) => target);
-  return finished.reverse().map((root) => {
-    const component = new Set(entered.delete(root) ? [root] : []);
-    for (const member of component) {
-      for (const { path } of importers.get(member) ?? []) if (entered.delete(path)) component.add(path);
-    }
-    return component;
-  });
-}
-
 const limits = { filesTried: 50, importsShown: 20 };
 
 /** Lists each group of files that import each other, with one short cycle. Product code and large groups come first. */
@@ -83,7 +60,8 @@ export function importCycles(
   isProduct: (path: string) => boolean,
 ): ImportCycle[] {
   const hasProduct = (paths: Set<string>) => paths.values().some(isProduct);
-  return stronglyConnectedComponents(imports)
+  const targets = new Map(Array.from(imports, ([path, own]) => [path, own.map(({ target }) => target)]));
+  return stronglyConnectedComponents(targets)
     .filter(({ size }) => size > 1)
     .sort((one, other) => Number(hasProduct(other)) - Number(hasProduct(one)) || other.size - one.size)
     .map((component) => {

@@ -4,6 +4,7 @@ import { followBlame } from '../history/line-origins';
 import { readSymbolHistory } from '../history/symbol-history';
 import { readStructure } from '../overview/structure';
 import { findBreaks } from '../review/breaks';
+import { linkPieces } from '../review/link-pieces';
 import { reviewChanges } from '../review/review';
 import { prepareSurvey } from '../survey/survey';
 import { affectedBy, importsAmong } from './affected';
@@ -28,6 +29,7 @@ export const queries = {
   radar: citedQuery(readRadar),
   review: reviewChanges,
   breaks: findBreaks,
+  linkPieces,
   symbolHistory: readSymbolHistory,
   followBlame,
   affectedBy,

@@ -48,3 +48,18 @@ export async function withoutStrippedLines(state: RepositoryState, given: readon
     : [];
   return { messages, warnings };
 }
+
+/** Returns a function that tidies a message as a rebase does, which leaves a copied one alone unless told otherwise. */
+export async function messageCleaner(state: RepositoryState, { commentCharacter }: Pause) {
+  const mode = configValue(state.config, 'commit.cleanup') ?? 'default';
+  const prefix = stripsComments(state) ? (commentCharacter ?? (await commentPrefix(state))) : null;
+  return (message: string, isEdited: boolean): string => {
+    if (mode === 'verbatim' || (mode === 'default' && !isEdited)) return message;
+    const lines = message.split('\n').filter((line) => prefix === null || !line.startsWith(prefix));
+    const text = lines.map((line) => line.replace(/[ \t\r]+$/, '')).join('\n');
+    return `${text}\n`
+      .replace(/\n{3,}/g, '\n\n')
+      .replace(/\n+$/, '\n')
+      .replace(/^\n+/, '');
+  };
+}

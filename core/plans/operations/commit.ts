@@ -36,9 +36,9 @@ type RequestedCommit = OperationOf<'commit'>['commits'][number];
  * Works out one commit's changes. Paths are taken as they are on disk. With no paths or hunks, it takes what is
  * staged.
  */
-async function treeEditFor(
+export async function treeEditFor(
   context: RepositoryContext,
-  { paths = [], hunks = [] }: RequestedCommit,
+  { paths = [], hunks = [] }: Omit<RequestedCommit, 'message'>,
   picker: HunkPicker,
 ): Promise<TreeEdit> {
   const { repository, state } = context;
@@ -63,13 +63,12 @@ async function treeEditFor(
   return { entries, files: { root: repository.root, paths: all.filter(isPresent) } };
 }
 
-/** Runs `git commit` on a tree through a scratch index, so that whatever else is staged stays staged. */
-export function commitTree(
+/** Gives `work` the environment of a scratch index that holds this tree, so that whatever is staged stays staged. */
+export function withTreeStaged<T>(
   lock: WriteLock,
   tree: string,
-  message: string,
-  options: RunOptions,
-): Promise<void> {
+  work: (env: Record<string, string>) => Promise<T>,
+): Promise<T> {
   return withScratchFolder(async (scratch) => {
     const own = scratchIndex(scratch);
     const index = join(lock.repository.gitDir, 'index');
@@ -89,8 +88,20 @@ export function commitTree(
       '--ignore-submodules',
     ];
     if (await readText(lock.repository, marked, own)) await readTree();
-    await commitIndex(lock, { message }, { ...options, env: { ...options.env, ...own.env } });
+    return work(own.env);
   });
+}
+
+/** Runs `git commit` on a tree. */
+export function commitTree(
+  lock: WriteLock,
+  tree: string,
+  message: string,
+  options: RunOptions,
+): Promise<void> {
+  return withTreeStaged(lock, tree, (env) =>
+    commitIndex(lock, { message }, { ...options, env: { ...options.env, ...env } }),
+  );
 }
 
 /**

@@ -19,6 +19,8 @@ export interface OperationTraits {
   hunkIds?: readonly string[];
   /** Its card is shown even if a person asked for it with a click and the card warns of nothing. */
   alwaysNeedsCard?: boolean;
+  /** It rewrites commits. A click runs it at once only if it turns out to edit them where they are. */
+  mayEditInPlace?: boolean;
   /** The project's checks must pass just before it runs, so after a crash it can only be rolled back. */
   needsChecks?: boolean;
 }

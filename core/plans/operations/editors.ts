@@ -41,7 +41,10 @@ export function editorForContinuing(state: RepositoryState, operation: GitOperat
 }
 
 /** Returns the files that the two editors read, by name. */
-export async function editorFiles(state: RepositoryState, { lines, messages }: RebaseTodo) {
+export async function editorFiles(
+  state: RepositoryState,
+  { lines, messages }: Pick<RebaseTodo, 'lines' | 'messages'>,
+) {
   const files = new Map<string, string | Buffer>([['git-rebase-todo', `${lines.join('\n') || 'noop'}\n`]]);
   files.set('planned-head', state.head.commit ?? '');
   for (const [id, message] of messages)

@@ -14,6 +14,7 @@ import { Simulation } from '../simulation';
 import { safeCommentCharacter } from './comments';
 import type { OperationDeclaration } from './declaration';
 import { type FastForward, type MergeSettings, readMergeSettings } from './merge-settings';
+import { rehearseSquashMerge } from './squash-merge';
 
 /** Whether the source is an annotated tag that is not under `refs/tags`. Git never fast-forwards to one. */
 async function isTagOutsideRefs(
@@ -53,8 +54,8 @@ async function describeLostSide(
 /** Rehearses `git merge`. `chosen` overrides what the configuration says about fast-forwarding. */
 export async function rehearseMerge(
   context: RepositoryContext,
-  { source, message }: Pick<OperationOf<'merge'>, 'source'> & { message?: string },
-  chosen?: FastForward,
+  { source, message, mode }: Omit<OperationOf<'merge'>, 'kind'>,
+  chosen: FastForward | undefined = mode === 'ff-only' || mode === 'no-ff' ? `--${mode}` : undefined,
 ): Promise<Rehearsal> {
   const { repository, state, signal } = context;
   const head = requireCommit(state);
@@ -70,6 +71,17 @@ export async function rehearseMerge(
       msg`${branch} and ${label} have no history in common.`,
       msg`Check the name, or fetch the rest of a shallow clone.`,
     );
+  }
+  if (mode === 'squash') {
+    const simulation = await Simulation.start(context, head, { visits: [commit], method });
+    const squash = await rehearseSquashMerge(context, simulation, { source, label, commit, base, message });
+    const lost = await describeLostSide(
+      context,
+      settings,
+      { head, commit, label },
+      simulation.conflictedPaths,
+    );
+    return { ...squash, warnings: [...lost, ...(squash.warnings ?? [])] };
   }
   const asked = chosen ?? settings.fastForward;
   const neverForwards = method.strategies.some((name) => name === 'ours' || name === 'subtree');
@@ -94,7 +106,7 @@ export async function rehearseMerge(
     simulation.record(
       await simulation.merge(commit, [commit]),
       [head, commit],
-      { message: `Merge ${label} into ${branch}` },
+      { message: message || `Merge ${label} into ${branch}` },
       // A merge that could have been a fast-forward has the files of one side.
       base === head ? undefined : { other: commit },
     );
@@ -122,7 +134,7 @@ export async function rehearseMerge(
     ...(await simulation.finish()),
     dependsOn: [commit, method.strategies, method.options, commits],
     setsAside: merges ? 'all' : 'overlapping',
-    pause: { in: 'merge', commentCharacter: await safeCommentCharacter(state, []) },
+    pause: { in: 'merge', commentCharacter: await safeCommentCharacter(state, message ? [message] : []) },
     warnings,
     unforeseen:
       settings.verifiesSignatures && !isUpToDate

@@ -37,6 +37,13 @@ export interface RebaseRange {
   branches: Map<string, string[]>;
 }
 
+/** The branch whose commits are replayed, without those that `below` reach. */
+interface RebasedBranch {
+  ref: string | null;
+  commit: string;
+  below?: readonly string[];
+}
+
 export function isMerge({ parents }: { parents: readonly string[] }): boolean {
   return parents.length > 1;
 }
@@ -90,19 +97,23 @@ export async function readRebaseRange(
   { repository, state, signal }: RepositoryContext,
   revision: string | null,
   settings: RebaseSettings,
+  { ref: own, commit: head, below = [] }: RebasedBranch = {
+    ref: state.head.ref,
+    commit: requireCommit(state),
+  },
 ): Promise<RebaseRange> {
   const { movesBranchesAtTip, forkPoint, autosquash } = settings;
-  const head = requireCommit(state);
-  if (revision === null) requireWholeHistory(repository);
+  if (revision === null && !forkPoint) requireWholeHistory(repository);
   const onto = revision === null ? null : await resolveCommit(repository, revision, signal);
-  const range = [head, ...distinctIds([onto, forkPoint]).map((id) => `^${id}`)];
+  const range = [head, ...distinctIds([onto, forkPoint, ...below]).map((id) => `^${id}`)];
   const [commits, upstream] = await Promise.all([
     listCommitsByIds(repository, ['--topo-order', '--reverse'], range, signal),
     onto ? listEquivalentCommits(repository, forkPoint ?? onto, head, signal) : new Set<string>(),
   ]);
   const branches = new Map<string, string[]>();
   for (const [ref, id] of state.refs) {
-    const stays = ref === state.head.ref || state.inUse.has(ref) || (id === head && !movesBranchesAtTip);
+    const stays =
+      ref === own || ref === state.head.ref || state.inUse.has(ref) || (id === head && !movesBranchesAtTip);
     if (ref.startsWith('refs/heads/') && !stays) branches.set(id, [...(branches.get(id) ?? []), ref]);
   }
   const oldest = firstParents(new Map(commits.map((commit) => [commit.id, commit])), head).at(-1);

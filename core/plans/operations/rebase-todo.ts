@@ -24,7 +24,7 @@ export interface Group {
 }
 
 /** A rewritten commit, and its label in the todo list. */
-type LabelledTip = Tip & { label: string };
+export type LabelledTip = Tip & { label: string };
 
 function cannotBeRoot({ id }: CommitParts): Refusal {
   return new Refusal(
@@ -42,6 +42,18 @@ function noRootLeft(): Refusal {
   );
 }
 
+/** Returns the tip at a commit that exists already, or for `null` the one before a root commit. */
+export function existingTip(simulation: Simulation, id: string | null): LabelledTip {
+  return id ? { ...simulation.commit(id), label: id } : { ...simulation.beforeRoot, label: '[new root]' };
+}
+
+interface TodoOptions {
+  /** What the range is replayed on, if that is not a commit which exists already. */
+  onto?: LabelledTip;
+  /** A merge whose parents keep their files keeps its own, where Git would merge again and meet its conflicts again. */
+  reusesMerges?: boolean;
+}
+
 /** Writes Git's todo list while simulating it, so that the two cannot disagree. */
 export class RebaseTodo {
   readonly lines: string[] = [];
@@ -49,6 +61,10 @@ export class RebaseTodo {
   readonly messages = new Map<string, string>();
   readonly refs = new Map<string, string>();
   readonly groups: Group[] = [];
+  /** What each replayed commit becomes, as Git tells the `post-rewrite` hook and the notes. */
+  readonly successors = new Map<string, string>();
+  /** The new commits at which Git asks for a message, and runs the hooks that check it. */
+  readonly rewordedCopies: string[] = [];
   readonly dropped: CommitParts[] = [];
   /** Commits that would change nothing where they land. */
   readonly redundant: CommitParts[] = [];
@@ -67,14 +83,16 @@ export class RebaseTodo {
     private readonly context: RepositoryContext,
     private readonly range: RebaseRange,
     private readonly simulation: Simulation,
+    private readonly options: TodoOptions = {},
   ) {
-    const { onto } = range;
-    this.#onto = onto
-      ? { ...simulation.commit(onto), label: onto }
-      : { ...simulation.beforeRoot, label: '[new root]' };
+    this.#onto = options.onto ?? existingTip(simulation, range.onto);
     simulation.moveTo(this.#onto);
     // Git's own list begins like this. It makes Git check out the new base, which hooks can see.
     if (range.merges !== 'flatten') this.lines.push('label onto');
+  }
+
+  get originalMessages(): string[] {
+    return this.range.commits.map(({ id }) => this.simulation.commit(id).message);
   }
 
   #line(action: string, { id, message }: CommitParts): void {
@@ -83,21 +101,25 @@ export class RebaseTodo {
 
   #placeOf(id: string): LabelledTip {
     if (this.range.replaced.has(id)) return this.#onto;
-    return this.#places.get(id) ?? { ...this.simulation.commit(id), label: id };
+    return this.#places.get(id) ?? existingTip(this.simulation, id);
   }
 
   #writeGroup(group: Group): void {
     const { leader, folded, message, stopsToEdit, hasGivenMessage } = group;
     const last = folded.at(-1);
     const messageBeforeFolding = last ? group.messageBeforeFolding : message;
-    const isReworded = messageBeforeFolding !== leader.message;
+    const isReworded = messageBeforeFolding !== leader.message || this.simulation.isAdded(leader.id);
     if (isReworded) this.messages.set(leader.id, messageBeforeFolding);
     if (last && hasGivenMessage) this.messages.set(last.commit.id, message);
     this.#line(stopsToEdit ? 'edit' : isReworded ? 'reword' : 'pick', leader);
     // Only a squash makes Git ask for the message.
     for (const step of folded)
       this.#line(hasGivenMessage && step === last ? 'squash' : step.action, step.commit);
-    for (const { id } of [leader, ...folded.map(({ commit }) => commit)]) this.simulation.copied.add(id);
+    for (const { id } of [leader, ...folded.map(({ commit }) => commit)]) {
+      this.simulation.copied.add(id);
+      this.successors.set(id, this.simulation.tip.id);
+    }
+    if (isReworded) this.rewordedCopies.push(this.simulation.tip.id);
     this.groups.push(group);
   }
 
@@ -124,7 +146,8 @@ export class RebaseTodo {
     const hadConflicted = simulation.hasConflicted;
     const [tip, base, group] = [simulation.tip, simulation.parentTree(commit), this.#group];
     const isInPlace = !group && (commit.parents[0] ?? '') === tip.id;
-    const tree = isInPlace ? commit.tree : await simulation.apply(commit.id, base, commit.tree);
+    const named = group && simulation.isAdded(commit.id) ? group.leader : commit;
+    const tree = isInPlace ? commit.tree : await simulation.apply(named.id, base, commit.tree);
     if (!tip.id && simulation.hasConflicted && !hadConflicted) throw cannotBeRoot(commit);
     const changesNothing = (from: Tip) =>
       !simulation.hasConflicted && base !== commit.tree && tree === from.tree;
@@ -135,6 +158,7 @@ export class RebaseTodo {
       if (group && given) this.#amend(group, tree, given, true);
       // Git drops the commit itself, and so tells the hooks and the notes what became of it.
       if (!group) this.#line('pick', commit);
+      if (!group && tip.id) this.successors.set(commit.id, tip.id);
     } else if (!group) {
       const [message, stopsToEdit] = [given || commit.message, action === 'edit'];
       const messages = { message, messageBeforeFolding: message, hasGivenMessage: false };
@@ -173,11 +197,8 @@ export class RebaseTodo {
     if (changes.paths.length === 0) return;
     const tree = await simulation.apply(merge.id, changes.base, merge.tree);
     if (!simulation.hasConflicted && tree === simulation.tip.tree) return;
-    const commit = simulation.commitOf(
-      merge,
-      changes,
-      `Keep the changes made in: ${subjectOf(merge.message)}`,
-    );
+    const message = `Keep the changes made in: ${subjectOf(merge.message)}`;
+    const commit = simulation.addCommit(changes.base, { ...merge, message });
     simulation.record(tree, parentsOfCopy ?? [simulation.tip.id], parentsOfCopy ? merge : commit, {
       other: parentsOfCopy?.[1] ?? merge.id,
       commit: merge.id,
@@ -195,6 +216,15 @@ export class RebaseTodo {
     simulation.copied.add(commit.id);
     if (parents.every((id, index) => id === commit.parents[index])) {
       simulation.moveTo(commit);
+      this.lines.push(line);
+      return;
+    }
+    const trees = [simulation.tip, ...others].map(({ tree }) => tree);
+    if (
+      this.options.reusesMerges &&
+      trees.every((tree, index) => tree === simulation.parentTree(commit, index + 1))
+    ) {
+      simulation.record(commit.tree, parents, commit);
       this.lines.push(line);
       return;
     }
@@ -243,8 +273,14 @@ export class RebaseTodo {
     return parent ? this.#placeOf(parent) : null;
   }
 
-  /** Writes and simulates the steps of one segment. */
-  async add(segment: Segment, steps: readonly RebaseStep[]): Promise<void> {
+  /** Writes and simulates the steps of each of the range's segments. */
+  async addAll(steps: readonly (readonly RebaseStep[])[]): Promise<this> {
+    for (const [index, segment] of this.range.segments.entries())
+      await this.#add(segment, steps[index] ?? []);
+    return this;
+  }
+
+  async #add(segment: Segment, steps: readonly RebaseStep[]): Promise<void> {
     const { simulation, range } = this;
     const last = simulation.commit(segment.at(-1)?.id ?? range.head);
     const base = this.#baseOf(segment);
@@ -267,6 +303,7 @@ export class RebaseTodo {
     for (const step of steps) {
       if (!isFolded(step) && step.action !== 'drop') await this.#flatten(waitingMerges.splice(0));
       await (isMerge(last) ? this.#merge(last) : this.#step(step));
+      if (isMerge(last)) this.successors.set(last.id, simulation.tip.id);
       this.#waitingRefs.push(...(following.get(step.commit) ?? []));
       waitingMerges.push(...(flattened.get(step.commit) ?? []));
     }

@@ -1,16 +1,13 @@
-import { configValue } from '../../git/formats/config-entry';
+import { resolveCommit } from '../../git/commands/rev-parse';
 import { keepsOnlyOurs } from '../../git/merging/method';
-import { requireNothingInProgress } from '../../journal/preconditions';
+import { requireCommit, requireNothingInProgress, requireNotInUse } from '../../journal/preconditions';
 import type { RepositoryContext } from '../../journal/repository-state';
-import { shortId } from '../../schemas/git';
 import { msg } from '../../schemas/message';
-import { commandText, runGit } from '../commands';
-import { nameRevision } from '../names';
+import { nameRevision, requireLocalBranch } from '../names';
 import { headLabel, moveHeadTo, type Rehearsal } from '../rehearsal';
 import { Simulation } from '../simulation';
-import { commentConfig, safeCommentCharacter, withoutStrippedLines } from './comments';
+import { BranchSeries } from './branch-series';
 import type { OperationDeclaration } from './declaration';
-import { editorFiles, withEditors } from './editors';
 import { oursWarning, readPickMethod } from './merge-settings';
 import { describeReplay, describeSteps, summarizeRebase, warnOfMovingBranches } from './rebase-card';
 import { arrangeSteps } from './rebase-order';
@@ -22,14 +19,15 @@ import {
   requireMergeBackend,
 } from './rebase-settings';
 import { RebaseTodo } from './rebase-todo';
+import { type Replay, rehearseReplay } from './replay';
 
-const mostLinesShown = 200;
-
-function commandWithTodo(args: readonly string[], lines: readonly string[]): string {
-  const shown = lines
-    .slice(0, mostLinesShown)
-    .map((line) => `  ${line.replace(/\b[0-9a-f]{40,64}\b/g, shortId)}`);
-  return [commandText(args), ...shown, ...(lines.length > shown.length ? ['  …'] : [])].join('\n');
+/** Returns the branch that is rebased, with its tip. */
+function findSubject({ state }: RepositoryContext, branch: string | undefined) {
+  const commit = requireCommit(state);
+  if (branch === undefined || branch === 'HEAD') return { ref: state.head.ref, commit };
+  const ref = requireLocalBranch(state, branch);
+  requireNotInUse(state, ref);
+  return { ref, commit: state.refs.get(ref) ?? commit };
 }
 
 export async function rehearseRebase(
@@ -37,11 +35,19 @@ export async function rehearseRebase(
   operation: RebaseRequest,
   pull?: PullRebase,
 ): Promise<Rehearsal> {
-  const { state } = context;
+  const { repository, state, signal } = context;
   requireNothingInProgress(state);
   const settings = readRebaseSettings(state, operation, pull);
   const method = await readPickMethod(state, 'pick');
-  const range = await readRebaseRange(context, operation.onto, settings);
+  const subject = findSubject(context, operation.branch);
+  const isCurrent = subject.ref === state.head.ref;
+  const upstream = operation.upstream && (await resolveCommit(repository, operation.upstream, signal));
+  const range = await readRebaseRange(
+    context,
+    operation.onto,
+    { ...settings, ...(upstream && { forkPoint: upstream }) },
+    subject,
+  );
   const { head, onto, commits } = range;
   const movesBase = range.firstParentBase !== onto;
   const isPlain = !settings.isInteractive && onto !== null;
@@ -49,64 +55,53 @@ export async function rehearseRebase(
   const isUpToDate = isPlain && !movesBase && !commits.some(isMerge);
   if (isPlain && !isUpToDate && commits.length > 0) requireMergeBackend(state);
   if (!settings.updateRefs) range.branches.clear();
-  const ids = commits.map(({ id }) => id);
-  const simulation = await Simulation.start(context, head, {
-    replays: ids,
-    visits: onto ? [onto] : [],
+  const simulation = await Simulation.start(context, requireCommit(state), {
+    replays: commits.map(({ id }) => id),
+    visits: [...(onto ? [onto] : []), ...(isCurrent ? [] : [head])],
     method,
   });
   const steps = await arrangeSteps(context, range, operation.steps ?? [], (id) => simulation.commit(id));
 
-  const todo = new RebaseTodo(context, range, simulation);
-  for (const [index, segment] of range.segments.entries()) await todo.add(segment, steps[index] ?? []);
+  // The pre-rebase hook is given the upstream: a name as it was typed, or an id from `git pull`.
+  const below = pull && onto ? (pull.forkPoint ?? onto) : (operation.upstream ?? operation.onto ?? '--root');
+  const branch = headLabel({ head: subject });
+  const hookArguments = [below, ...(operation.branch === undefined ? [] : [branch])];
+  let todo: RebaseTodo;
+  let replay: Replay;
+  if (isCurrent && (onto || !upstream)) {
+    todo = await new RebaseTodo(context, range, simulation).addAll(steps);
+    const args = [...(onto && (pull || upstream) ? ['--onto', onto] : []), ...hookArguments];
+    replay = { simulation, args, hookArguments, todos: [todo], lines: todo.lines, refs: todo.refs };
+  } else {
+    const series = new BranchSeries(context, simulation);
+    ({ todo } = await series.replay(subject.ref, range, steps));
+    replay = series.finish(hookArguments);
+  }
   const discarded = todo.redundant.filter(({ id }) => keepsOnlyOurs(method) && !range.upstream.has(id));
   for (const { id } of new Set(todo.redundant).difference(new Set(discarded))) simulation.copied.add(id);
-  const files = await editorFiles(state, todo);
+  const replayed = await rehearseReplay(context, replay);
 
-  const branch = headLabel(state);
+  const tip = replay.refs.get(subject.ref ?? '') ?? simulation.tip.id;
   const target = onto && (await nameRevision(context, operation.onto ?? onto, onto));
   const changes = describeSteps(range, todo);
-  const args = [
-    ...['rebase', '--interactive', '--empty=drop', '--no-autostash', '--no-autosquash', '--no-fork-point'],
-    todo.refs.size > 0 ? '--update-refs' : '--no-update-refs',
-    // The pre-rebase hook is given the last of these: a name as it was typed, or an id from `git pull`.
-    ...(pull && onto ? ['--onto', onto, pull.forkPoint ?? onto] : [operation.onto ?? '--root']),
-  ];
-  const messages = [...ids.map((id) => simulation.commit(id).message), ...todo.messages.values()];
-  const pause = { in: 'rebase', commentCharacter: await safeCommentCharacter(state, messages) } as const;
-  const config = {
-    ...commentConfig(pause),
-    ...(configValue(state.config, 'rebase.missingcommitscheck') && {
-      'rebase.missingCommitsCheck': 'ignore',
-    }),
-  };
-  const moves = moveHeadTo(state, simulation.tip.id);
   return {
+    ...(isUpToDate
+      ? { ...moveHeadTo(state, simulation.tip.id), commands: [], dependsOn: onto, run: async () => {} }
+      : replayed),
+    ...(replayed.simulated && { simulated: replayed.simulated }),
     summary:
       summarizeRebase(branch, movesBase ? target : null, changes) ??
       (target ? msg`Rebase ${branch} onto ${target}` : msg`Rebase ${branch} from its root commit`),
     outline: [...changes, ...describeReplay(todo, simulation, movesBase ? target : null)],
-    commands: isUpToDate ? [] : [commandWithTodo(args, todo.lines)],
-    head: moves.head,
-    refs: new Map([...moves.refs, ...todo.refs]),
-    ...(await simulation.finish()),
-    dependsOn: [onto, todo.lines, todo.messages, method.strategies, method.options],
-    setsAside: isUpToDate ? 'overlapping' : 'all',
-    pause,
+    dependsOn: [onto, head, replayed.dependsOn],
+    ...(!isCurrent && { otherBranch: { ref: subject.ref, commit: tip } }),
+    ...(!movesBase && !pull && { editsInPlace: { drops: todo.dropped.map(({ id }) => id) } }),
     warnings: [
       ...(discarded.length > 0 ? [oursWarning()] : []),
-      ...(await withoutStrippedLines(state, simulation.tip.id === head ? [] : messages)).warnings,
+      ...replayed.warnings,
       ...warnOfMovingBranches(context, todo),
-      ...(simulation.tip.id === head ? [msg`These steps leave ${branch} as it is.`] : []),
+      ...(tip === head ? [msg`These steps leave ${branch} as it is.`] : []),
     ],
-    unforeseen: todo.groups.some(({ stopsToEdit }) => stopsToEdit)
-      ? [msg`The rebase stops for you to edit, and what follows depends on your changes.`]
-      : [],
-    run: async (lock, options) =>
-      isUpToDate ||
-      withEditors(files, (env) =>
-        runGit(lock, args, { ...options, env: { ...options.env, ...env }, config }),
-      ),
   };
 }
 
@@ -117,5 +112,6 @@ export const rebaseOperation: OperationDeclaration<'rebase'> = {
     dependsOnUntrackedFiles: false,
     previewsWorkingFiles: false,
     movesSubmodules: false,
+    mayEditInPlace: true,
   }),
 };

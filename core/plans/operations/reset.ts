@@ -66,5 +66,6 @@ export const resetOperation: OperationDeclaration<'reset'> = {
     dependsOnUntrackedFiles: false,
     previewsWorkingFiles: false,
     movesSubmodules: mode === 'hard',
+    alwaysNeedsCard: true,
   }),
 };

@@ -1,5 +1,7 @@
 import type { Plan } from '../../schemas/plan';
 import type { OperationKind } from '../rehearsal';
+import { absorbOperation } from './absorb';
+import { amendOperation } from './amend';
 import { commitOperation } from './commit';
 import { createBranchOperation } from './create-branch';
 import { createTagOperation } from './create-tag';
@@ -9,16 +11,22 @@ import { discardOperation } from './discard';
 import { dropStashOperation } from './drop-stash';
 import { editOperation } from './edit';
 import { mergeOperation } from './merge';
+import { moveOperation } from './move';
 import { pickOperation } from './pick';
 import { pushOperation } from './push';
 import { rebaseOperation } from './rebase';
 import { resetOperation } from './reset';
+import { restackOperation } from './restack';
+import { restoreOperation } from './restore';
+import { splitOperation } from './split';
 import { stashOperation } from './stash';
 import { switchOperation } from './switch';
 import { syncOperation } from './sync';
 
 /** Every kind of operation. A kind that has a schema and no line here does not compile. */
 const declarations: { [Kind in OperationKind]: OperationDeclaration<Kind> } = {
+  absorb: absorbOperation,
+  amend: amendOperation,
   'cherry-pick': pickOperation,
   commit: commitOperation,
   'create-branch': createBranchOperation,
@@ -28,10 +36,14 @@ const declarations: { [Kind in OperationKind]: OperationDeclaration<Kind> } = {
   'drop-stash': dropStashOperation,
   edit: editOperation,
   merge: mergeOperation,
+  move: moveOperation,
   push: pushOperation,
   rebase: rebaseOperation,
   reset: resetOperation,
+  restack: restackOperation,
+  restore: restoreOperation,
   revert: pickOperation,
+  split: splitOperation,
   stash: stashOperation,
   switch: switchOperation,
   sync: syncOperation,

@@ -1,0 +1,89 @@
+import { buildTrees, type TreeEdit } from '../../git/commands/build-trees';
+import { diffTrees } from '../../git/commands/diff-tree';
+import type { RepositoryContext } from '../../journal/repository-state';
+import { CommitChanges, comparisonOf } from '../../rewrite/commit-changes';
+import { shortId } from '../../schemas/git';
+import { msg } from '../../schemas/message';
+import type { RebaseStep } from '../../schemas/operation';
+import type { OutlineEntry } from '../../schemas/plan';
+import { Refusal } from '../../schemas/refusal';
+import { commandText } from '../commands';
+import { quoteCommit, subjectOf } from '../names';
+import type { OperationOf, Rehearsal } from '../rehearsal';
+import type { OperationDeclaration } from './declaration';
+import { InPlaceEdit, readEditable } from './edit-in-place';
+import { commandWithTodo } from './replay';
+
+async function rehearseSplit(
+  context: RepositoryContext,
+  operation: OperationOf<'split'>,
+): Promise<Rehearsal> {
+  const { repository, signal } = context;
+  const { commits: parts } = operation;
+  const commit = await readEditable(context, operation.commit);
+  const name = quoteCommit(commit.id, commit.message);
+  if (!parts) {
+    throw new Refusal(
+      'invalid_argument',
+      msg`The code graph finds no way to split ${name}.`,
+      msg`Give the commits, each with its message and its paths or hunks.`,
+    );
+  }
+  const comparison = comparisonOf(commit);
+  const changes = await CommitChanges.read(repository, comparison, signal);
+  const edits: TreeEdit[] = [];
+  for (const part of parts) {
+    await changes.pick(part);
+    if (part !== parts.at(-1)) edits.push({ entries: await changes.entries('made') });
+  }
+  const trees = [...(await buildTrees(repository, comparison.from, [{}, ...edits], signal)), commit.tree];
+
+  const edit = await InPlaceEdit.start(context, commit);
+  const steps: RebaseStep[] = [];
+  const outline: OutlineEntry[] = [];
+  for (const [index, part] of parts.entries()) {
+    const [base = '', tree = '', message] = [trees[index], trees[index + 1], part.message.trim()];
+    if (tree === base || message === '') {
+      throw new Refusal(
+        'invalid_argument',
+        msg`Commit ${index + 1} would have no changes or no message.`,
+        msg`Give it a message, and paths or hunks that no earlier commit takes.`,
+      );
+    }
+    const { id } = edit.simulation.addCommit(base, { ...commit, tree, message }, commit.id);
+    steps.push({ commit: id, action: 'pick' });
+    outline.push({
+      text: msg`Commit ${index + 1} of ${parts.length}: "${subjectOf(message)}"`,
+      items: (await diffTrees(repository, base, tree, { signal })).map(({ path }) => path),
+    });
+  }
+  // Picking the commit itself then changes nothing, so Git drops it and gives its notes to the last part.
+  steps.push({ commit: commit.id, action: 'pick' });
+  const { base, ...rehearsal } = await edit.finish(await edit.replay(new Map([[commit.id, steps]]), true));
+  const byHand = parts.map(({ message, paths }) =>
+    commandText(['commit', '--patch', '--message', subjectOf(message)], paths),
+  );
+  return {
+    ...rehearsal,
+    summary: msg`Split ${name} into ${parts.length} commits`,
+    outline,
+    commands: [
+      commandWithTodo(
+        ['rebase', '--interactive', base],
+        [`edit ${shortId(commit.id)}`, 'git reset HEAD~', ...byHand],
+      ),
+    ],
+  };
+}
+
+export const splitOperation: OperationDeclaration<'split'> = {
+  rehearse: rehearseSplit,
+  traits: ({ commits = [] }) => ({
+    runsDuringPause: false,
+    dependsOnUntrackedFiles: false,
+    previewsWorkingFiles: false,
+    movesSubmodules: false,
+    mayEditInPlace: true,
+    hunkIds: commits.flatMap(({ hunks = [] }) => hunks),
+  }),
+};

@@ -1,0 +1,122 @@
+import { expect, test } from 'vitest';
+import { sandbox } from '../../testing/isolate';
+import { twentyLines } from '../../testing/lines';
+import { makeDirty, propose, run, runUntilPause, stateOf, subjects, undoLast } from '../../testing/plans';
+import type { TestRepository } from '../../testing/sandbox';
+import { readRepositoryState } from '../journal/repository-state';
+import { resumePlan } from '../plans/resume';
+import { openRepository } from '../settings/trust';
+import { listStacks } from './stacks';
+
+/** `a` has two commits on `main`. `b` and `d` build on it, and `c` on `b`. */
+function stacked() {
+  const project = sandbox.repository();
+  project.commit('base', { 'a.txt': twentyLines(), 'notes.txt': 'notes\n' });
+  project.git('switch', '--quiet', '--create', 'a');
+  project.commit('a1', { 'a.txt': twentyLines({ 1: 'a1' }) });
+  project.commit('a2', { 'a.txt': twentyLines({ 1: 'a2' }) });
+  for (const [name, from] of [
+    ['b', 'a'],
+    ['c', 'b'],
+    ['d', 'a'],
+  ] as const) {
+    project.git('switch', '--quiet', '--create', name, from);
+    project.commit(name, { [`${name}.txt`]: `${name}\n` });
+  }
+  project.git('switch', '--quiet', 'a');
+  return project;
+}
+
+/** Each branch as `name<parent:commits`, with `!` if it needs a restack and `=` if it is merged. */
+async function treeOf(project: TestRepository): Promise<string[]> {
+  const repository = await openRepository(project.root);
+  const stacks = await listStacks({ repository, state: await readRepositoryState(repository) });
+  return stacks.map(({ branches, trunk }) =>
+    branches
+      .map(
+        ({ name, parent, commits, needsRestack, merged }) =>
+          `${name}<${parent ?? trunk}:${commits}${needsRestack ? '!' : ''}${merged ? '=' : ''}`,
+      )
+      .join(' '),
+  );
+}
+
+const historyOf = (project: TestRepository, branch: string) => subjects(project, branch).reverse().join(' ');
+
+test('a stack is found again after its lower branch is amended or extended, and is restacked', async () => {
+  const project = stacked();
+  project.git('branch', 'backup');
+  expect(await treeOf(project)).toEqual(['a<main:2 b<a:1 c<b:1 d<a:1']);
+  await expect(propose(project, { kind: 'restack' })).rejects.toThrow('is in place on main');
+  project
+    .write({ 'a.txt': twentyLines({ 1: 'amended' }) })
+    .git('commit', '--quiet', '--all', '--amend', '--message=a3');
+  makeDirty(project);
+  expect(await treeOf(project)).toEqual(['a<main:2 b<a:1! c<b:1 d<a:1!']);
+  const before = stateOf(project);
+  const { summary, preview } = await run(project, { kind: 'restack' });
+  expect([summary, preview.droppedCommits]).toEqual(['Restack b, c, d', []]);
+  expect(['c', 'd', 'backup'].map((name) => historyOf(project, name))).toEqual([
+    'base a1 a3 b c',
+    'base a1 a3 d',
+    'base a1 a2',
+  ]);
+  await undoLast(project);
+  expect(stateOf(project)).toEqual(before);
+
+  await run(project, { kind: 'restack' });
+  project.git('commit', '--quiet', '--message=a4');
+  expect(await treeOf(project)).toEqual(['a<main:3 b<a:1! c<b:1 d<a:1!']);
+  await run(project, { kind: 'restack' });
+  expect(historyOf(project, 'c')).toBe('base a1 a3 a4 b c');
+});
+
+test.each(['kept', 'deleted'])(
+  'a squash merge of the lowest branch is recognised, with that branch %s',
+  async (fate) => {
+    const project = stacked();
+    project.git('switch', '--quiet', 'main');
+    await run(project, { kind: 'merge', source: 'a', mode: 'squash', message: 'squashed' });
+    project.commit('later', { 'a.txt': twentyLines({ 1: 'later' }) });
+    project.git('switch', '--quiet', 'c');
+    if (fate === 'deleted') project.git('branch', '--quiet', '-D', 'a');
+    expect(await treeOf(project)).toEqual([
+      fate === 'kept' ? 'a<main:0= b<a:1! c<b:1 d<a:1!' : 'b<main:1! c<b:1',
+    ]);
+    await run(project, { kind: 'restack' });
+    expect([historyOf(project, 'HEAD'), project.git('status', '--short', '--branch')]).toEqual([
+      'base squashed later b c',
+      '## c',
+    ]);
+    expect(project.git('rev-parse', 'b')).toBe(project.git('rev-parse', 'c~'));
+  },
+);
+
+test('a restack stops at a conflict in another branch, and says why a branch in a worktree stays', async () => {
+  const project = stacked();
+  project.git('worktree', 'add', '--quiet', '../other', 'd');
+  project.commit('a3', { 'c.txt': 'also c\n' });
+  const plan = await runUntilPause(project, { kind: 'restack' });
+  expect(plan.preview.warnings).toEqual([expect.stringMatching(/^d is checked out in another working tree/)]);
+  project.write({ 'c.txt': 'both\n' }).git('add', '.');
+  expect((await resumePlan(await openRepository(project.root), plan.id, 'continue')).state).toBe('done');
+  expect([historyOf(project, 'c'), historyOf(project, 'd')]).toEqual(['base a1 a2 a3 b c', 'base a1 a2 d']);
+  expect(project.git('status', '--short', '--branch')).toBe('## a');
+  await expect(propose(project, { kind: 'restack' })).rejects.toThrow(
+    'd is checked out in another working tree',
+  );
+  await undoLast(project);
+  expect(historyOf(project, 'c')).toBe('base a1 a2 b c');
+});
+
+test('commits that a branch handed over, or that another left behind, are not taken for outdated', async () => {
+  const project = stacked();
+  project.git('branch', '--quiet', '-D', 'c', 'd');
+  project.git('reset', '--quiet', '--hard', 'HEAD~');
+  expect(await treeOf(project)).toEqual(['a<main:1 b<a:2']);
+  project.git('rebase', '--quiet', '--onto', 'main', 'b~', 'b');
+  project.git('switch', '--quiet', 'a');
+  project.git('merge', '--quiet', '--ff-only', 'a@{1}');
+  project.commit('a3', { 'more.txt': 'more\n' });
+  expect(await treeOf(project)).toEqual(['a<main:3']);
+});
