@@ -144,7 +144,14 @@ export class BranchHistory {
     return isOwner || isReplaced;
   }
 
-  /** Of the branches at one commit, returns the one that stands for them. The others are taken for backups. */
+  /** Lists the branches that have moved on from a commit on which `child` builds. */
+  #formerOwners(child: string, commit: OwnCommit): string[] {
+    return [...(this.#visitors.get(commit.id) ?? [])].filter(
+      (ref) => ref !== child && this.branches.get(ref) !== commit.id && this.#wasBuiltOn(ref, child, commit),
+    );
+  }
+
+  /** Of the branches at one commit, returns the one that stands for them. */
   #ownerOf(id: string): string | undefined {
     const refs = this.#tips.get(id) ?? [];
     const isCurrent = (ref: string) => ref === this.context.state.head.ref;
@@ -158,20 +165,23 @@ export class BranchHistory {
       ref === lower || (!!ref && buildsOn(links.get(ref)?.parent, lower));
     const linkOf = (ref: string, tip: string): Link => {
       for (const commit of this.line(tip).drop(1)) {
-        const moved = [...(this.#visitors.get(commit.id) ?? [])].filter(
-          (other) =>
-            other !== ref && this.branches.get(other) !== commit.id && this.#wasBuiltOn(other, ref, commit),
-        );
+        const moved = this.#formerOwners(ref, commit);
         const parent = [...moved, this.#ownerOf(commit.id)].find((other) => other && !buildsOn(other, ref));
         if (parent) return { parent: this.trunks.has(parent) ? null : parent, fork: commit.id };
       }
       return { parent: null, fork: null };
     };
     for (const [ref, tip] of this.branches) {
-      if (!this.commits.has(tip)) continue;
-      const owner = this.#ownerOf(tip) ?? ref;
+      const commit = this.commits.get(tip);
+      if (!commit) continue;
+      const replacing = this.#formerOwners(ref, commit).find(
+        (other) => !this.trunks.has(other) && !this.reach(this.branches.get(other)).has(tip),
+      );
+      // A branch that has nothing but another's present or former tip is a backup, unless it is being worked on.
+      const owner = replacing ?? this.#ownerOf(tip) ?? ref;
       if (owner === ref) links.set(ref, linkOf(ref, tip));
-      else if (ref === this.context.state.head.ref) links.set(ref, { parent: owner, fork: tip });
+      else if (ref === this.context.state.head.ref && !buildsOn(owner, ref))
+        links.set(ref, { parent: owner, fork: tip });
     }
     for (const { parent } of [...links.values()]) {
       if (parent && !links.has(parent)) {

@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { lineSelectionSchema } from './git';
 
 const revision = z.string().min(1);
-const mainline = z.int().positive().optional().describe('Which parent of a merge, from 1');
+const mainline = z.int().positive().optional().describe("A merge's parent, from 1");
 const paths = z.array(z.string().min(1)).min(1);
 const branches = z.array(revision).min(1).optional();
-const hunks = z.array(z.string()).optional().describe('Hunk ids from get_diff');
+const hunks = z.array(z.string()).optional().describe('Ids from get_diff');
 const forWindow = (description: string) => ({ description, forWindow: true });
 
 /** Some of the changes that a commit makes. */
@@ -25,7 +25,7 @@ export type SplitPart = z.infer<typeof splitPartSchema>;
 export const rebaseStepSchema = z.object({
   commit: revision,
   action: z.enum(['pick', 'reword', 'edit', 'squash', 'fixup', 'drop']),
-  message: z.string().optional().describe('For reword or squash: the whole new message'),
+  message: z.string().optional().describe('The whole new message'),
 });
 export type RebaseStep = z.infer<typeof rebaseStepSchema>;
 
@@ -34,12 +34,9 @@ export const operationSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('rebase'),
     onto: revision.nullable().describe('null: from the root commit'),
-    steps: z
-      .array(rebaseStepSchema)
-      .optional()
-      .describe('Oldest first. An omitted commit is picked in place'),
+    steps: z.array(rebaseStepSchema).optional().describe('Oldest first; the rest are picked'),
     autosquash: z.boolean().optional(),
-    updateRefs: z.boolean().optional().describe('Move stacked branches; default rebase.updateRefs, or true'),
+    updateRefs: z.boolean().optional().describe('false leaves stacked branches'),
     upstream: revision.optional(),
     branch: revision.optional(),
   }),
@@ -50,7 +47,7 @@ export const operationSchema = z.discriminatedUnion('kind', [
     ...commitPartSchema.shape,
     paths: paths.optional(),
     staged: z.boolean().optional().meta(forWindow('Add what is staged, even with a message')),
-    takeOut: z.boolean().optional().describe('Uncommit these paths or hunks'),
+    takeOut: z.boolean().optional().describe('Uncommit these instead'),
   }),
   z.object({
     kind: z.literal('absorb'),
@@ -69,7 +66,7 @@ export const operationSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('move'),
     commits: z.array(revision).min(1),
-    to: z.string().min(1).describe('A branch'),
+    to: z.string().min(1),
   }),
   z.object({ kind: z.literal('restack'), onto: revision.optional(), branch: revision.optional() }),
   z.object({
@@ -95,7 +92,7 @@ export const operationSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('push'),
     remote: z.string().optional(),
-    to: z.string().min(1).optional().describe('A branch'),
+    to: z.string().min(1).optional(),
     force: z.boolean().optional(),
     branches,
   }),
@@ -130,7 +127,7 @@ export const operationSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('discard'),
     paths,
-    keepStaged: z.boolean().optional().describe('Only what is not staged'),
+    keepStaged: z.boolean().optional().describe('Only unstaged'),
     lines: lineSelectionSchema.optional().meta(forWindow('Only these unstaged lines of the one path')),
   }),
   z.object({ kind: z.literal('drop-stash'), stash: z.union([z.string().min(1), z.int().min(0)]) }),

@@ -21,7 +21,12 @@ function anyOf(schemas: Schema[]): Schema {
   const distinct = [...new Map(schemas.map((schema) => [JSON.stringify(schema), schema])).values()];
   if (distinct.every((schema) => schema.enum))
     return { type: 'string', enum: distinct.flatMap((schema) => schema.enum ?? []) };
-  return distinct.length > 1 ? { anyOf: distinct } : asSchema(distinct[0]);
+  // A variant that another one has among its own adds nothing.
+  const wider = distinct.find((schema) => {
+    const own = variantsOf(schema).map((variant) => JSON.stringify(variant));
+    return distinct.every((other) => other === schema || own.includes(JSON.stringify(other)));
+  });
+  return wider ?? { anyOf: distinct };
 }
 
 /** Formats a variant's fields as a signature, such as `reset(target, mode)`. */

@@ -76,15 +76,15 @@ export const planTools: Tool[] = [
   defineTool({
     name: 'propose_plan',
     description:
-      'Rehearses a Git operation, and queues it for the user to approve. ' +
-      `The preview has conflicts, losses, and code that breaks (null if unchecked; waits up to ${breakCheckSeconds} s). ` +
-      'Uncommitted work is carried without a stash.',
+      'Rehearses a Git operation for the user to approve. ' +
+      `Previews conflicts, losses and code that breaks (null if unchecked; waits up to ${breakCheckSeconds} s). ` +
+      'Carries uncommitted work.',
     effect: 'propose',
     needs: 'metadata',
     endPage: endPlanPage,
     input: z.object({
       operation: operationSchema.refine(hasNoMessageSearch, noMessageSearch),
-      reason: z.string().max(2000).default('').describe('Why, briefly'),
+      reason: z.string().max(2000).default(''),
     }),
     output: toolPlanSchema,
     async run(input, context) {
@@ -112,7 +112,7 @@ export const planTools: Tool[] = [
   }),
   defineTool({
     name: 'get_plan',
-    description: 'Returns a plan, its state and, if pending, its breaks.',
+    description: 'Returns a plan and, if pending, its breaks.',
     effect: 'read',
     needs: 'metadata',
     endPage: endPlanPage,

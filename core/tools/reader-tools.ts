@@ -60,7 +60,7 @@ const listFilesTool = defineTool({
   endPage: endLists('entries'),
   input: z.strictObject({
     directory: directoryArgument,
-    depth: z.int().min(1).default(2).describe('Levels to go down'),
+    depth: z.int().min(1).default(2),
     skip: skipArgument,
     rev: revArgument,
   }),

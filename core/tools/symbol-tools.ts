@@ -67,7 +67,7 @@ const findSymbol = defineTool({
   endPage: endLists('symbols'),
   input: z.strictObject({
     query: nameArgument,
-    path: pathArgument.default('').describe('In this file or folder'),
+    path: pathArgument.default('').describe('A file or folder'),
     skip: skipArgument,
     rev: revArgument,
   }),

@@ -1,6 +1,6 @@
 import type { Tool as Definition } from '@modelcontextprotocol/server';
 import { revArgument } from '../../core/tools/arguments';
-import { compactInput, compactOutput } from '../../core/tools/compact-schema';
+import { asSchema, compactInput, compactOutput } from '../../core/tools/compact-schema';
 import { describeTool } from '../../core/tools/table';
 import type { Tool } from '../../core/tools/tool';
 
@@ -15,6 +15,7 @@ export function instructionsFor(repositories: readonly string[]): string {
       ? `repo chooses among ${JSON.stringify(repositories)}, and defaults to the first.`
       : `The repository is ${JSON.stringify(repositories[0])}.`,
     'Paths are relative to the repository root, and lines count from 1.',
+    'An argument that several tools share is described at the first of them.',
     'Without rev, a tool that reads files reads the working tree.',
     'encoding, such as big5, overrides the guess at how a file is encoded.',
     "For the next page, pass a result's nextSkip as skip, or its nextLine as startLine.",
@@ -28,6 +29,14 @@ export function listTools(tools: readonly Tool[], repositories: readonly string[
   const fits = Buffer.byteLength(JSON.stringify(repositories)) <= longestRepeatedNames;
   const repo = { type: 'string', ...(fits && { enum: [...repositories] }) };
   const inputOf = (name: string) => tools.find((tool) => tool.name === name)?.input.shape;
+  const described = new Set<string>();
+  const describeOnce = ([name, part]: [string, unknown]) => {
+    const { description, ...bare } = asSchema(part);
+    const key = `${name} ${description}`;
+    const isRepeated = described.has(key);
+    described.add(key);
+    return [name, isRepeated ? bare : part];
+  };
   return tools.map(describeTool).map(({ name, description, inputSchema, outputSchema, readOnly }) => {
     const { properties, required } = compactInput(inputSchema);
     return {
@@ -37,7 +46,7 @@ export function listTools(tools: readonly Tool[], repositories: readonly string[
       inputSchema: {
         type: 'object',
         properties: {
-          ...(properties as Record<string, object>),
+          ...Object.fromEntries(Object.entries(properties ?? {}).map(describeOnce)),
           ...(properties?.skip && { skip: { type: 'integer' } }),
           ...(properties?.directory && { directory: { type: 'string' } }),
           ...(properties?.encoding && { encoding: { type: 'string' } }),
