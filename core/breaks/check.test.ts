@@ -98,6 +98,7 @@ test('an empty list is given only where the result is known to break nothing', a
   });
   expect(inEnglish(late)).toEqual({
     breaks: null,
+    verdicts: [],
     breaksNotChecked: [expect.stringContaining('did not finish')],
   });
   expect(await checkOf({ kind: 'reset', mode: 'hard', target: 'main' })).toEqual([

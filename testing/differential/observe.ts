@@ -34,8 +34,12 @@ export function observe(project: TestRepository) {
     ),
     branch: project.git('rev-parse', '--symbolic-full-name', 'HEAD'),
     refs: refs.filter(
-      (line) => !/^refs\/(?:stash|rewritten|gitmanager)|^refs\/remotes\/origin\/HEAD/.test(line),
+      (line) => !/^refs\/(?:stash|rewritten|gitmanager|notes)|^refs\/remotes\/origin\/HEAD/.test(line),
     ),
+    // Git also puts notes on the commits that it makes on the way, which no branch has.
+    notes: refs.some((line) => line.startsWith('refs/notes'))
+      ? project.git('log', '--branches', '--format=%H %N')
+      : '',
     stashes: refs.some((line) => line.startsWith('refs/stash'))
       ? project.git('stash', 'list', '--format=%gs %T')
       : '',

@@ -71,7 +71,16 @@ export async function rehearseRebase(
   if (isCurrent && (onto || !upstream)) {
     todo = await new RebaseTodo(context, range, simulation).addAll(steps);
     const args = [...(onto && (pull || upstream) ? ['--onto', onto] : []), ...hookArguments];
-    replay = { simulation, args, hookArguments, todos: [todo], lines: todo.lines, refs: todo.refs };
+    const isLeftToGit = !settings.isInteractive && !upstream;
+    replay = {
+      simulation,
+      isLeftToGit,
+      args,
+      hookArguments,
+      todos: [todo],
+      lines: todo.lines,
+      refs: todo.refs,
+    };
   } else {
     const series = new BranchSeries(context, simulation);
     ({ todo } = await series.replay(subject.ref, range, steps));

@@ -32,6 +32,8 @@ export interface Replay {
   hookArguments: readonly string[];
   /** Git would give that hook other arguments, so it is run beforehand. */
   runsHookItself?: boolean;
+  /** It is always left to Git, even where it could be made in memory. */
+  isLeftToGit?: boolean;
   reflogMessage?: string;
   /** Set if changes move between the commits and the uncommitted work, so that the working files stay as they are. */
   keeps?: { paths: readonly string[]; restaged: readonly string[] };
@@ -77,7 +79,12 @@ export async function rehearseReplay(
   const stops = groups.some(({ stopsToEdit }) => stopsToEdit);
   const merges = lines.some((line) => line.startsWith('merge '));
   const hooks = listHooksNeedingCheckout(context, { rewords: reworded.size > 0, merges });
-  const isInMemory = !simulation.hasConflicted && !stops && hooks.length === 0 && !needsGitsOwnRun(state);
+  const isInMemory =
+    !replay.isLeftToGit &&
+    !simulation.hasConflicted &&
+    !stops &&
+    hooks.length === 0 &&
+    !needsGitsOwnRun(state);
 
   const typed = new Map(todos.flatMap((todo) => [...todo.messages]));
   const messages = [...todos.flatMap((todo) => todo.originalMessages), ...typed.values()];
