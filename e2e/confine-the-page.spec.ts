@@ -26,6 +26,9 @@ test('the page reaches nothing but its own channels, and Chromium asks nobody fo
   const pageUrl = page.url();
   await window.changes.getByLabel('Summary').fill('A mispelt wrod');
 
+  const logged = (await page.consoleMessages()).map((message) => message.text());
+  expect(logged.filter((text) => text.includes('Content-Security-Policy'))).toEqual([]);
+
   const outcomes = await page.evaluate(
     async ({ url, file }) => {
       const tried = (attempt: Promise<unknown>) =>

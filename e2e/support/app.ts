@@ -69,7 +69,12 @@ export class SharedApp {
       },
       { env, path: encodeURIComponent(target) },
     );
-    return opened;
+    // Playwright reports a window once it has seen its page arrive, and may have attached too late for that.
+    const again = setTimeout(() => {
+      console.warn('No window was reported, so its page is loaded again.');
+      void this.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.reload());
+    }, 15_000);
+    return opened.finally(() => clearTimeout(again));
   }
 
   /**
