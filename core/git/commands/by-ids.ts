@@ -37,7 +37,7 @@ function keep(key: string, answer: Buffer): void {
   }
 }
 
-interface ByIdsOptions extends Pick<GitOptions, 'signal' | 'paths'> {
+interface ByIdsOptions extends Pick<GitOptions, 'signal' | 'paths' | 'expect'> {
   input?: string;
   /** The files, besides objects, that the answer depends on. */
   dependsOn?: readonly string[];

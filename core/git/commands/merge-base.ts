@@ -1,10 +1,15 @@
 import { withLibraryFallback } from '../library-fallback';
 import type { Repository } from '../repository';
-import { readGit, readText } from '../run';
+import { readGit } from '../run';
+import { readByIds } from './by-ids';
 
 /** The best common ancestor of two commit ids, or `null` for unrelated histories. */
 export const findMergeBase = withLibraryFallback('findMergeBase', async (repository, one, other, signal) => {
-  return (await readText(repository, ['merge-base', one, other], { signal, expect: [1] })) || null;
+  const output = await readByIds(repository, [one, other], ['merge-base', one, other], {
+    signal,
+    expect: [1],
+  });
+  return output.toString().trim() || null;
 });
 
 export async function isAncestor(

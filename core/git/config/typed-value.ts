@@ -1,8 +1,14 @@
 import type { Repository } from '../repository';
 import { readText } from '../run';
+import { readCachedConfig } from './cached';
 
 /** One setting as Git itself reads it, or `null` if it is not set. A `path` has its `~` expanded. */
 export async function readTypedValue(repository: Repository, type: 'bool' | 'path', key: string) {
+  // The cached entries are those of files. Git takes more from the environment.
+  const isSet = (await readCachedConfig(repository)).some(
+    (entry) => entry.key.toLowerCase() === key.toLowerCase(),
+  );
+  if (!isSet && !process.env.GIT_CONFIG_COUNT) return null;
   return (await readText(repository, ['config', `--type=${type}`, '--get', key], { expect: [1] })) || null;
 }
 
