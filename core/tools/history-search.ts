@@ -5,7 +5,7 @@ import { readShallowCommits } from '../git/commands/shallow';
 import { needsGit } from '../git/missing';
 import { searchSymbolHistory } from '../graph/history/search';
 import { readBlobs } from '../reader/file-bytes';
-import { maskProse } from '../reader/masking/prose';
+import { maskProseThatMayHold } from '../reader/masking/prose';
 import { loadPolicy, maxSharedBytes, type Policy } from '../reader/policy/policy';
 import { openFile, toTextFile } from '../reader/read-text';
 import type { CommitFilter, FoundCommit } from '../schemas/history';
@@ -94,7 +94,7 @@ export async function searchHistory(request: HistoryRequest, context: ToolContex
   const { tip, range } = await resolveRange(rev, context);
   if (!tip) return { commits: [], nextSkip: null };
 
-  const filter = { ...asked, shown: maskProse };
+  const filter = { ...asked, shown: maskProseThatMayHold(asked.message ?? '') };
   const wanted = skip + limit + 1;
   const ofSymbol = symbol
     ? await searchSymbolHistory(

@@ -120,7 +120,8 @@ test('a search answers the same to a right guess at a secret as to a wrong one',
     expect(wrong).toEqual(right);
   }
   expect((await tool(project, 'get_history', { query: 'ghp_Z' })).commits).toEqual([]);
-  expect((await tool(project, 'get_history', { query: 'it uses' })).commits).toHaveLength(1);
+  for (const query of ['it uses', 'it uses [Masked sec'])
+    expect((await tool(project, 'get_history', { query })).commits).toHaveLength(1);
 });
 
 test('a plain password is masked in a commit message, and a part of a key in a signature', async () => {

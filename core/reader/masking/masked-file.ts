@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { withoutLineEnd } from '../../schemas/text';
 import { keyedHash } from '../../settings/keyed-hash';
 import { decodeAs, linesOf } from '../decode';
@@ -46,8 +47,25 @@ export function findFileSecrets(path: string, text: string, guessedFrom?: Buffer
   return guessedFrom ? mergeSpans([...secrets, ...findMisreadLines(text, kind, guessedFrom)]) : secrets;
 }
 
+/** Where the secrets are in the texts that were masked lately, by hash. Looking takes many times as long as hashing. */
+const knownSecrets = new Map<string, Span[]>();
+const mostSpansKept = 50_000;
+let spansKept = 0;
+
 export function maskFile(path: string, text: string, guessedFrom?: Buffer): string {
-  return maskSpans(text, findFileSecrets(path, text, guessedFrom));
+  const key = JSON.stringify([path, hash('sha256', text), guessedFrom && hash('sha256', guessedFrom)]);
+  let spans = knownSecrets.get(key);
+  if (!spans) {
+    spans = findFileSecrets(path, text, guessedFrom);
+    if (spansKept > mostSpansKept) {
+      knownSecrets.clear();
+      spansKept = 0;
+    }
+    knownSecrets.set(key, spans);
+    // A text with no secret takes some room too.
+    spansKept += spans.length + 2;
+  }
+  return maskSpans(text, spans);
 }
 
 /**

@@ -83,9 +83,9 @@ export function* slicesOf<Item>(items: readonly Item[], size: number): Generator
 
 /**
  * The files that Git lists, less those that ripgrep has ruled out. They come in path order, and in batches that
- * may each fill a page.
+ * grow.
  */
-export async function* candidatesOnDisk(scope: Scope, pattern: Pattern, pageSize: number) {
+export async function* candidatesOnDisk(scope: Scope, pattern: Pattern, filesInFirstBatch: number) {
   const { repository, directory, isWanted, signal } = scope;
   const listFiles = async () => {
     const files = await listWorkingFiles(repository, { paths: directory ? [directory] : [], signal });
@@ -93,7 +93,7 @@ export async function* candidatesOnDisk(scope: Scope, pattern: Pattern, pageSize
     return files;
   };
   const remaining = (await prefilterFiles(scope, listFiles, pattern)).sort();
-  let [batch, bytes, filesPerBatch] = [[] as Candidate[], 0, pageSize];
+  let [batch, bytes, filesPerBatch] = [[] as Candidate[], 0, filesInFirstBatch];
   for (const paths of slicesOf(remaining, pathsCheckedAtOnce)) {
     // Lets a time limit or a cancellation through, even where no file is read.
     await setImmediate(undefined, { signal });
@@ -109,7 +109,7 @@ export async function* candidatesOnDisk(scope: Scope, pattern: Pattern, pageSize
       if (batch.length < filesPerBatch && bytes < batchBytes) continue;
       yield batch;
       // Each batch starts a process, so they grow while the page stays short.
-      [batch, bytes, filesPerBatch] = [[], 0, Math.min(filesPerBatch * 2, mostFilesPerBatch)];
+      [batch, bytes, filesPerBatch] = [[], 0, Math.min(filesPerBatch * 4, mostFilesPerBatch)];
     }
   }
   yield batch;

@@ -30,33 +30,26 @@ interface Searchable {
 
 export const searchBudgetMs = 25_000;
 const pageSize = 100;
+/** A common word fills a page from this many files. */
+const filesInFirstBatch = 32;
 const snippetLength = 300;
 const shownUnsearched = 20;
-
-/** The hashes of texts with nothing to mask. Looking for secrets takes ten times as long as hashing. */
-const knownWithoutSecrets = new Set<string>();
-const keptHashes = 20_000;
 
 function toSearchable(
   source: FileSource,
   { bytes, encoding, unsure }: SharedText,
   pattern: Pattern,
 ): Searchable {
-  const [sha256, text] = [sha256Of(bytes), decodeAs(bytes, encoding)];
-  const key = `${sha256} ${encoding} ${unsure} ${source.path}`;
+  const text = decodeAs(bytes, encoding);
   // Masking comes before matching. Otherwise a secret could be guessed one character at a time.
-  const masked = knownWithoutSecrets.has(key)
-    ? text
-    : maskFile(source.path, text, unsure ? bytes : undefined);
-  if (knownWithoutSecrets.size > keptHashes) knownWithoutSecrets.clear();
-  if (masked === text) knownWithoutSecrets.add(key);
+  const masked = maskFile(source.path, text, unsure ? bytes : undefined);
   // A search for "secret" is not a search for masks.
   const searched =
     masked === text || mayMatchMask(pattern)
       ? masked
       : masked.replaceAll(secretMask, '\0'.repeat(secretMask.length));
   return {
-    open: () => textFileOf({ ...source, sha256, encoding, unsure }, text, masked),
+    open: () => textFileOf({ ...source, sha256: sha256Of(bytes), encoding, unsure }, text, masked),
     utf8: Buffer.from(searched === '' || searched.endsWith('\n') ? searched : `${searched}\n`),
   };
 }
@@ -128,7 +121,7 @@ export async function searchFiles(
   try {
     for await (const batch of rev
       ? candidatesAt(scope, rev)
-      : candidatesOnDisk(scope, search, pageSize + 1)) {
+      : candidatesOnDisk(scope, search, filesInFirstBatch)) {
       const { files, unsearched } = await prepareBatch(policy, search, batch);
       result.unsearched = [...result.unsearched, ...unsearched].slice(0, shownUnsearched);
       // Also with no files, so that a query that is not valid is always refused.
