@@ -3,6 +3,14 @@ import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import type { Tool } from './tool';
 
+/** Lets the graph's worker load while the tools do. */
+function withGraph(load: () => Promise<Tool[]>): () => Promise<Tool[]> {
+  return async () => {
+    (await import('../graph/client')).startGraph();
+    return load();
+  };
+}
+
 /**
  * The parts of the table that are quick to load. The whole of it brings plans, edits and every language of the code
  * graph, which takes a command longer than most of these tools do.
@@ -11,10 +19,18 @@ const lightParts: [names: string[], load: () => Promise<Tool[]>][] = [
   [['get_status'], async () => [(await import('./status-tool')).getStatus]],
   [['get_commit', 'get_diff'], async () => (await import('./change-tools')).changeTools],
   [
-    ['list_files', 'glob', 'search_code', 'read_file', 'read_many_files'],
+    ['list_files', 'glob', 'search_code', 'find_code', 'read_file', 'read_many_files'],
     async () => (await import('./reader-tools')).readerTools,
   ],
-  [['get_history', 'get_blame'], async () => (await import('./history-tools')).historyTools],
+  [
+    ['get_history', 'get_blame', 'get_branches', 'get_reflog'],
+    async () => (await import('./history-tools')).historyTools,
+  ],
+  [
+    ['find_symbol', 'get_callers', 'get_callees', 'get_call_path', 'get_impact'],
+    withGraph(async () => (await import('./symbol-tools')).symbolTools),
+  ],
+  [['review_changes', 'get_routes'], withGraph(async () => (await import('./graph-tools')).graphTools)],
 ];
 
 export async function findTool(name: string, repository: Repository): Promise<Tool> {

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { runQuery } from '../graph/client';
-import { readHotspots } from '../overview/hotspots';
 import { projectPath } from '../reader/paths';
 import { loadPolicy } from '../reader/policy/policy';
 import {
@@ -89,8 +88,12 @@ const getHotspots = defineTool({
     notes: z.array(messageSchema).describe('What the ranking could not take into account'),
     nextSkip: nextSkipSchema,
   }),
-  run: (input, context) =>
-    readHotspots(context.repository, { ...input, limit: perPage.hotspots }, toolQueryOptions(context)),
+  run: async (input, context) =>
+    (await import('../overview/hotspots')).readHotspots(
+      context.repository,
+      { ...input, limit: perPage.hotspots },
+      toolQueryOptions(context),
+    ),
 });
 
 const queryGraph = defineTool({

@@ -5,7 +5,6 @@ import type { ModelStatus } from '../../core/schemas/model';
 import { Refusal } from '../../core/schemas/refusal';
 import { readSettings } from '../../core/settings/settings';
 import { callTool } from '../../core/tools/call';
-import { listToolDefinitions } from '../../core/tools/table';
 import { hasConsent } from './consent';
 import { readDestination, requireDestination } from './endpoint';
 import { fetchForwarding } from './fetch-forwarding';
@@ -79,7 +78,7 @@ async function fetchFromModel(
 export function assistantHost(repository: Repository): AssistantHost {
   return {
     status: async () => modelStatus(repository),
-    listTools: async () => listToolDefinitions(repository),
+    listTools: async () => (await import('../../core/tools/table')).listToolDefinitions(repository),
     callTool: (name, args, signal) => callTool(name, args, { repository, origin: 'assistant', signal }),
     fetch: (url, request) => fetchFromModel(repository, url, request),
   };

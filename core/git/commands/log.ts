@@ -65,6 +65,22 @@ export async function listCommits(
   return parseRows(commitFields, stdout).map(toCommit);
 }
 
+async function readLogByIds(
+  repository: Repository,
+  fields: Record<string, string>,
+  flags: readonly string[],
+  revisions: readonly string[],
+  signal?: AbortSignal,
+): Promise<Buffer> {
+  const args = [...(await logArgs(repository, fields)), ...flags, '--stdin'];
+  const options = { signal, input: toInputLines(revisions), paths: [] };
+  // Names go through a mailmap. Only the one in its usual place is watched for changes.
+  if ((await readCachedConfig(repository)).some(({ key }) => key.startsWith('mailmap.')))
+    return (await readGit(repository, args, options)).stdout;
+  const ids = revisions.map((revision) => revision.replace(/^\^/, ''));
+  return readByIds(repository, ids, args, { ...options, dependsOn: [join(repository.root, '.mailmap')] });
+}
+
 /** As `listCommits`, for revisions that are commit ids, each with or without a `^`. `flags` must name no ref. */
 export async function listCommitsByIds(
   repository: Repository,
@@ -73,14 +89,7 @@ export async function listCommitsByIds(
   signal?: AbortSignal,
 ): Promise<Commit[]> {
   if (revisions.length === 0) return [];
-  const options = { signal, input: toInputLines(revisions), paths: [] };
-  // Names go through a mailmap. Only the one in its usual place is watched for changes.
-  if ((await readCachedConfig(repository)).some(({ key }) => key.startsWith('mailmap.')))
-    return listCommits(repository, [...flags, '--stdin'], options);
-  const args = [...(await logArgs(repository, commitFields)), ...flags, '--stdin'];
-  const ids = revisions.map((revision) => revision.replace(/^\^/, ''));
-  const dependsOn = [join(repository.root, '.mailmap')];
-  return parseRows(commitFields, await readByIds(repository, ids, args, { ...options, dependsOn })).map(
+  return parseRows(commitFields, await readLogByIds(repository, commitFields, flags, revisions, signal)).map(
     toCommit,
   );
 }
@@ -91,10 +100,7 @@ export const describeCommits = withLibraryFallback('describeCommits', (repositor
 );
 
 export const readCommit = withLibraryFallback('readCommit', async (repository, id, signal) => {
-  const { stdout } = await readGit(repository, [...(await logArgs(repository, detailFields)), '-1', id], {
-    signal,
-    paths: [],
-  });
+  const stdout = await readLogByIds(repository, detailFields, ['-1'], [id], signal);
   const { committer, committerDate, message, ...row } = nameFields(detailFields, splitRecords(stdout));
   return { ...toCommit(row), committer, committerDate, message: message.trimEnd() };
 });

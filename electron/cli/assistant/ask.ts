@@ -18,8 +18,6 @@ import { refreshTrust } from '../../../core/settings/trust';
 import { assistantHost, modelStatus, modelStatusWithForwarding, requireEnabled } from '../../model/host';
 import { invocation } from '../invocation';
 import { cancelOnSignal, isAgreed } from '../terminal';
-import { offerPlans, readFollowUp, takesFollowUps } from './follow-ups';
-import { askConsent } from './model-setup';
 import { printAnswer } from './print-answer';
 
 const withoutModelLabels = {
@@ -46,6 +44,9 @@ function hostWithQuestions(repository: Repository, command: Command): AssistantH
 }
 
 async function askModel(repository: Repository, request: AssistantRequest, command: Command): Promise<void> {
+  // These load plans and the keychain, which an answer without a model does not need.
+  const { offerPlans, readFollowUp, takesFollowUps } = await import('./follow-ups');
+  const { askConsent } = await import('./model-setup');
   const status = await modelStatusWithForwarding(repository);
   const endpoint = requireEndpoint(status.endpoint);
   if (!status.consented) {

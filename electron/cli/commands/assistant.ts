@@ -1,9 +1,14 @@
 import { Argument, type Command, Option } from 'commander';
+import { startGraph } from '../../../core/graph/client';
 import { type Preset, presetNames } from '../../../core/schemas/providers';
 import type { GuardedCommand } from '../guarded-command';
 
 // Loaded on use: the AI SDK would slow the start of every other command.
-const askCommands = () => import('../assistant/ask');
+function askCommands() {
+  // Every answer draws on the code graph, whose thread can load meanwhile.
+  startGraph();
+  return import('../assistant/ask');
+}
 const modelSetup = () => import('../assistant/model-setup');
 
 const yes = [
