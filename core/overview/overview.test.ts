@@ -186,13 +186,13 @@ test("a module's line skips a licence, a drawing and a title", async () => {
   ]);
 });
 
-test('the radar counts the changes of the period that it states, and puts a changing function before a much used one', async () => {
+test('the radar counts the changes of the period that it states, leaves out build scripts, and puts a changing function before a much used one', async () => {
   const project = sandbox.repository();
   const code = (rate: number) =>
     `export const id = (x) => x;\nexport function bill(x) {\n  const net = id(x);\n  return net * ${rate};\n}\nexport const a = () => id(1);\nexport const b = () => id(2);\n`;
   const commits = ['2020-01-01', '2020-06-01', '2020-06-20', '2020-06-25'].map(
     (day, rate) =>
-      `commit refs/heads/main\ncommitter A <a@example.test> ${Date.parse(day) / 1000} +0000\ndata 0\nM 644 inline bill.js\ndata <<END\n${code(rate)}END\n`,
+      `commit refs/heads/main\ncommitter A <a@example.test> ${Date.parse(day) / 1000} +0000\ndata 0\n${['bill.js', 'buildSrc/bill.js'].map((path) => `M 644 inline ${path}\ndata <<END\n${code(rate)}END\n`).join('')}`,
   );
   project.gitBytes(['fast-import'], commits.join('\n'));
   project.git('reset', '--hard');

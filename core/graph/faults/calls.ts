@@ -57,7 +57,13 @@ function arityIn(graph: Graph, symbol: GraphSymbol): Arity | undefined {
 function overloadsOf(graph: Graph, symbol: GraphSymbol): GraphSymbol[] {
   return graph
     .symbolsIn(symbol.path)
-    .filter((other) => other !== symbol && isCallable(other) && fullName(other) === fullName(symbol));
+    .filter(
+      (other) =>
+        other.name === symbol.name &&
+        other !== symbol &&
+        other.container === symbol.container &&
+        isCallable(other),
+    );
 }
 
 /** The calls in the changed files, and those of each function whose signature or overloads changed. */

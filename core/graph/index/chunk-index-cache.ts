@@ -1,11 +1,34 @@
 import { languages } from '../languages/table';
 import type { Chunk } from './chunk';
 import type { ChunkIndex } from './chunk-index';
+import type { IndexTermKind } from './graph-notes';
 import type { IndexStore } from './store';
 
+/** The terms are stored as bytes, one kind after another, since JSON would take far longer to read. */
 interface StoredIndex {
-  of: string;
-  index: ChunkIndex;
+  summary: Omit<ChunkIndex, 'terms'> & { of: string; termCounts: [IndexTermKind, number][] };
+  packed: Uint8Array;
+}
+
+function toStored(of: string, { terms, ...rest }: ChunkIndex): StoredIndex {
+  const lists = Object.entries(terms) as [IndexTermKind, Int32Array][];
+  return {
+    summary: { ...rest, of, termCounts: lists.map(([kind, { length }]) => [kind, length]) },
+    packed: Buffer.concat(
+      lists.map(([, list]) => Buffer.from(list.buffer, list.byteOffset, list.byteLength)),
+    ),
+  };
+}
+
+function fromStored({ summary: { of: _, termCounts, ...rest }, packed }: StoredIndex): ChunkIndex {
+  const all = new Int32Array(new Uint8Array(packed).buffer);
+  const terms: ChunkIndex['terms'] = {};
+  let end = 0;
+  for (const [kind, count] of termCounts) {
+    end += count;
+    terms[kind] = all.subarray(end - count, end);
+  }
+  return { ...rest, terms };
 }
 
 const versions = languages.map(({ version }) => version).join();
@@ -39,8 +62,8 @@ export class ChunkIndexCache {
 
   find(chunk: Chunk): ChunkIndex | undefined {
     if (this.trustsStore && !this.#known.has(chunk)) {
-      const stored = this.store.readJson<StoredIndex>(this.keyOf(chunk));
-      if (stored?.of === identityOf(chunk)) this.#known.set(chunk, stored.index);
+      const stored = this.store.readParsed<StoredIndex>([this.keyOf(chunk)]).get(this.keyOf(chunk));
+      if (stored?.summary.of === identityOf(chunk)) this.#known.set(chunk, fromStored(stored));
     }
     return this.#known.get(chunk);
   }
@@ -54,7 +77,10 @@ export class ChunkIndexCache {
   }
 
   save(chunks: readonly Chunk[]): void {
-    for (const chunk of chunks.filter((one) => this.#unsaved.delete(one)))
-      this.store.writeJson(this.keyOf(chunk), { of: identityOf(chunk), index: this.#known.get(chunk) });
+    const rows = chunks.flatMap((chunk): [string, StoredIndex][] => {
+      const index = this.#unsaved.delete(chunk) && this.#known.get(chunk);
+      return index ? [[this.keyOf(chunk), toStored(identityOf(chunk), index)]] : [];
+    });
+    this.store.writeParsed(rows);
   }
 }

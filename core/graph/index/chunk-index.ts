@@ -6,8 +6,7 @@ import { type IndexTermKind, indexTermsOf } from './graph-notes';
 
 /**
  * An inverted index of one chunk's files, with their counts, so that a name can be found without reading any
- * file. It uses plain arrays of small integers. They take four bytes an item, as typed arrays do, but live in
- * the heap, which is compacted.
+ * file.
  */
 export interface ChunkIndex {
   /** The number of symbols in each file, by its position in the chunk. */
@@ -27,7 +26,7 @@ export interface ChunkIndex {
    * A sorted list for each kind of term. An entry has the term's hash in its high bits, and the position of a
    * file with that term in its low bits.
    */
-  terms: Partial<Record<IndexTermKind, number[]>>;
+  terms: Partial<Record<IndexTermKind, Int32Array>>;
 }
 
 /** A chunk of an earlier source tree, whose index entries are reused for the files that have not changed. */
@@ -70,7 +69,7 @@ function indexTerms(opened: readonly (SourceFile | undefined)[], moved: readonly
     }
     for (const [position, file] of opened.entries())
       for (const text of file ? indexTermsOf[kind](file) : []) entries.push(hashOfTerm(text) | position);
-    if (entries.length > 0) terms[kind] = Array.from(new Int32Array(entries).sort());
+    if (entries.length > 0) terms[kind] = new Int32Array(entries).sort();
   }
   return terms;
 }

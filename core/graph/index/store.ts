@@ -13,6 +13,11 @@ const recentFiles = 600;
  */
 export class MissingFromStore extends Error {}
 
+interface Packed {
+  summary: unknown;
+  packed: Uint8Array;
+}
+
 interface StoreRow {
   json: string;
   packed: Uint8Array;
@@ -25,7 +30,7 @@ const checksumOf = (key: string, { json, packed }: StoreRow) =>
  * Stores parse results by content hash, and small JSON values by key. It is only a cache: a damaged row
  * counts as missing, and a parse result that cannot be written is kept in memory.
  */
-export class IndexStore<Parsed extends { summary: unknown; packed: Uint8Array } = ParsedFile> {
+export class IndexStore<Parsed extends Packed = ParsedFile> {
   readonly #file: StoreFile;
   readonly #inMemory = new Map<string, StoreRow>();
   readonly #opened = new WeakValues<Parsed>();
@@ -54,11 +59,11 @@ export class IndexStore<Parsed extends { summary: unknown; packed: Uint8Array } 
     );
   }
 
-  readParsed(keys: readonly string[]): Map<string, Parsed> {
+  readParsed<Row extends Packed = Parsed>(keys: readonly string[]): Map<string, Row> {
     const rows = this.#read(keys);
     if (this.#keepsAllInMemory) this.#keepInMemory(rows);
     return new Map(
-      rows.map(([key, { json, packed }]) => [key, { summary: JSON.parse(json), packed } as Parsed]),
+      rows.map(([key, { json, packed }]) => [key, { summary: JSON.parse(json), packed } as Row]),
     );
   }
 
@@ -76,7 +81,7 @@ export class IndexStore<Parsed extends { summary: unknown; packed: Uint8Array } 
     return opened;
   };
 
-  writeParsed(entries: readonly [string, Parsed][]): void {
+  writeParsed(entries: readonly [string, Packed][]): void {
     const rows = entries.map(([key, { summary, packed }]): [string, StoreRow] => [
       key,
       { json: JSON.stringify(summary), packed },

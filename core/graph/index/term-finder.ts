@@ -7,6 +7,7 @@ import type { IndexTermKind } from './graph-notes';
 type Term = readonly [kind: IndexTermKind, text: string];
 
 const none: readonly number[] = [];
+const noTerms = new Int32Array();
 const positionsInChunk = 2 ** positionBits;
 
 /**
@@ -48,7 +49,7 @@ export function termFinder(indexes: ReadonlyMap<Chunk, ChunkIndex>) {
     const numbers = new Float64Array(Math.round(termsInChunk(kind) * chunks.length));
     let at = 0;
     for (const [number, [, { terms }]] of chunks.entries())
-      for (const entry of terms[kind] ?? none)
+      for (const entry of terms[kind] ?? noTerms)
         numbers[at++] = (entry >> positionBits) * chunks.length + number;
     return numbers.sort();
   });
@@ -70,10 +71,10 @@ export function termFinder(indexes: ReadonlyMap<Chunk, ChunkIndex>) {
   return function* ([[kind, text], ...others]: readonly [Term, ...Term[]]): Generator<string> {
     const hash = hashOfTerm(text);
     for (const [chunk, { terms }] of chunksToAsk(kind, hash)) {
-      let positions = offsetsIn(terms[kind] ?? none, hash, positionsInChunk);
+      let positions = offsetsIn(terms[kind] ?? noTerms, hash, positionsInChunk);
       if (positions.length === 0) continue;
       for (const [otherKind, otherText] of others) {
-        const also = offsetsIn(terms[otherKind] ?? [], hashOfTerm(otherText), positionsInChunk);
+        const also = offsetsIn(terms[otherKind] ?? noTerms, hashOfTerm(otherText), positionsInChunk);
         positions = positions.filter((position) => also.includes(position));
       }
       for (const position of positions) yield chunk.pathAt(position);

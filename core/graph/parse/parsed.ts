@@ -21,6 +21,8 @@ export interface FileSummary {
   namespaces: string[];
   /** The types that the file adds members to. */
   extended: string[];
+  /** The names of its types' bases. One that is computed, or is held in a variable or a type alias, is ''. */
+  bases?: string[];
   extensionMethods?: string[];
   /** The types and tokens that the file has a provider for. */
   provided?: string[];

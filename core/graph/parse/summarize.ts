@@ -45,6 +45,14 @@ export function withoutLocals({ uses, expressions, scopes }: FileFacts): UseFact
   return uses.filter(({ target }) => isKept(target));
 }
 
+function isClassLike({ expressions, symbols }: FileFacts, value: Expr): boolean {
+  const node = expressions[value];
+  return (
+    node?.[0] === 'symbol' &&
+    /^(?:class|interface|enum|module|constructor)$/.test(symbols[node[1]]?.kind ?? '')
+  );
+}
+
 export function summarizeFacts(facts: FileFacts, sha256: string): Omit<FileSummary, 'surface'> {
   const aliases = new Map<string, [string, string]>();
   const noteAlias = (value: Expr, alias: string) => {
@@ -58,6 +66,15 @@ export function summarizeFacts(facts: FileFacts, sha256: string): Omit<FileSumma
     (type) => type?.bases ?? [],
   );
   const distinct = (names: string[]) => [...new Set(names)];
+  const isIndirect = (base: string) =>
+    facts.scopes.some(({ bindings }) =>
+      bindings.some(({ name, value, alias }) => name === base && !alias && !isClassLike(facts, value)),
+    );
+  // A wrapper such as `Omit<A, K>` stands for its first type argument.
+  const namesOf = (base: Expr): string[] => {
+    const node = facts.expressions[base];
+    return [lastName(facts, base), ...(node?.[0] === 'instance' && node[2] ? namesOf(node[2]) : [])];
+  };
   const routing: FileSummary['routing'] = [];
   if (facts.routes.length > 0) routing.push('routes');
   if (facts.mounts) routing.push('mounts');
@@ -76,6 +93,9 @@ export function summarizeFacts(facts: FileFacts, sha256: string): Omit<FileSumma
       ...facts.uses.map(({ name }) => name),
       ...bases.map((base) => lastName(facts, base)),
     ]),
+    ...(bases.length > 0 && {
+      bases: distinct(distinct(bases.flatMap(namesOf)).map((name) => (isIndirect(name) ? '' : name))),
+    }),
     ...(facts.providers && { provided: distinct(facts.providers.map(({ name }) => name)) }),
     aliases: [...aliases.values()],
     namespaces: distinct(facts.scopes.flatMap(({ namespace }) => namespace ?? [])),

@@ -1,16 +1,33 @@
-import { Language as Grammar, type Node, Parser } from 'web-tree-sitter';
+import { Language as Grammar, type Node, Parser, type Tree } from 'web-tree-sitter';
+import { sum } from '../sum';
 import type { FileType } from './file-type';
 import { grammarPath } from './grammars';
 
 const maxParseMilliseconds = 20_000;
+const kept = { trees: 40, characters: 500_000 };
 
 let ready: Promise<void> | undefined;
+/** A review reads a changed file up to three times: for the index, for its tokens and for its calls. */
+const recent: { parser: Parser; code: string; tree: Tree }[] = [];
 const parsers = new Map<string, Promise<Parser>>();
 
 async function loadParser(grammar: string): Promise<Parser> {
   ready ??= Parser.init();
   await ready;
   return new Parser().setLanguage(await Grammar.load(grammarPath(grammar)));
+}
+
+function parse(parser: Parser, code: string): Tree | null {
+  const deadline = performance.now() + maxParseMilliseconds;
+  parser.reset();
+  return parser.parse(code, null, { progressCallback: () => performance.now() > deadline });
+}
+
+/** Keeps a tree that is not in use, and frees the oldest ones. */
+function keep(parsed: (typeof recent)[number]): void {
+  recent.push(parsed);
+  while (recent.length > kept.trees || sum(recent.map(({ code }) => code.length)) > kept.characters)
+    recent.shift()?.tree.delete();
 }
 
 /** Returns a function like `readSyntaxTree`, for text that has been preprocessed already. */
@@ -20,22 +37,21 @@ export async function treeReaderFor(fileType: FileType) {
   parsers.set(grammar, loading);
   const parser = await loading;
   return <Result>(code: string, read: (root: Node) => Result): Result | undefined => {
-    const deadline = performance.now() + maxParseMilliseconds;
-    parser.reset();
-    const tree = parser.parse(code, null, { progressCallback: () => performance.now() > deadline });
+    const known = recent.findIndex((one) => one.parser === parser && one.code === code);
+    const tree = known < 0 ? parse(parser, code) : recent.splice(known, 1)[0]?.tree;
     try {
       return tree ? read(tree.rootNode) : undefined;
     } catch (error) {
       if (error instanceof RangeError) return undefined;
       throw error;
     } finally {
-      tree?.delete();
+      if (tree) keep({ parser, code, tree });
     }
   };
 }
 
 /**
- * Parses a file's text and gives the root of its syntax tree to `read`. The tree is freed afterwards, so the result
+ * Parses a file's text and gives the root of its syntax tree to `read`. The tree is freed later, so the result
  * must hold no node. Returns `undefined` if parsing takes too long, or the code nests deeper than the stack.
  */
 export async function readSyntaxTree<Result>(

@@ -172,3 +172,27 @@ describe('f', () => {
   });
   expect(findTests(graph, symbolOf(graph, 'f'))).toMatchObject({ testCount: 5, testFileCount: 1 });
 });
+
+test('a test behind a name that many files have is still found, and its count is marked as a lower bound', async () => {
+  const others = Array.from({ length: 130 }, (_, at) => [`other${at}.ts`, `new Map().get(${at})`]);
+  const graph = await graphOf({
+    ...Object.fromEntries(others),
+    'lib.ts':
+      'function inner() {}\nfunction dead() {}\nexport class C { get() { inner() } }\nclass D { get() { dead() } }',
+    'lib.test.ts': "import { C } from './lib'\nit('gets', () => new C().get())",
+  });
+  const tests = [{ name: 'gets', path: 'lib.test.ts', line: 2, distance: 2, confidence: 'certain' }];
+  expect(findTests(graph, symbolOf(graph, 'inner'), 'brief')).toMatchObject({
+    tested: 'yes',
+    tests,
+    mayBeMore: true,
+  });
+  expect(findTests(graph, symbolOf(graph, 'inner'))).toEqual({
+    tested: 'yes',
+    distance: 2,
+    tests,
+    testCount: 1,
+    testFileCount: 1,
+  });
+  expect(findTests(graph, symbolOf(graph, 'dead'), 'brief').tested).toBe('no');
+});

@@ -27,8 +27,14 @@ export interface FoundTests extends TestVerdict {
 
 /** Once tests are found, the search for more ends after this many symbols. */
 const maxVisitedForCount = 300;
-/** It also passes over the symbols whose names would take it into more files than this. */
-const maxFilesForCount = 150;
+/**
+ * It also passes over the symbols whose names would take it into more files than this. A review asks about many symbols
+ * and shows few tests of each, so it searches less once it has `manyTests`.
+ */
+const maxFilesForCount = { thorough: 300, brief: 120, briefWithMany: 30 };
+const manyTests = 20;
+
+type Effort = 'thorough' | 'brief';
 
 /** Says why no symbol of a graph can be known to lack tests, if that is so. */
 const whyIncomplete = perGraph((graph): Message | undefined => {
@@ -59,7 +65,7 @@ export function isTested(graph: Graph, symbol: GraphSymbol): TestVerdict {
   return why ? { tested: 'unknown', why } : { tested: 'no' };
 }
 
-function listTests(graph: Graph, symbol: GraphSymbol) {
+function listTests(graph: Graph, symbol: GraphSymbol, effort: Effort) {
   const cases = new Map<string, ReachingTest>();
   const support = new Map<string, ReachingTest>();
   const visited = new Set<Link['from']>();
@@ -89,10 +95,12 @@ function listTests(graph: Graph, symbol: GraphSymbol) {
       mayBeMore = true;
       break;
     }
+    const maxFiles =
+      maxFilesForCount[effort === 'brief' && cases.size >= manyTests ? 'briefWithMany' : effort];
     const users = Array.from(unvisited, (code) => ({ code, paths: filesToSearch(graph, code) }));
     for (const { code, paths } of users.sort((one, other) => one.paths.length - other.paths.length)) {
       const added = paths.filter((path) => !searched.has(path));
-      const isAffordable = searched.size + added.length <= maxFilesForCount;
+      const isAffordable = searched.size + added.length <= maxFiles;
       if (isAffordable) for (const path of added) searched.add(path);
       else visited.add(code);
       mayBeMore ||= !isAffordable;
@@ -115,18 +123,16 @@ function listTests(graph: Graph, symbol: GraphSymbol) {
  * Finds the tests that reach a symbol, at any distance and through the language's implicit calls. The answer is
  * `no` only if no use, unresolved name, string or registration could lead from a test to the symbol.
  */
-export const findTests: (graph: Graph, symbol: GraphSymbol) => FoundTests = perGraph(
-  (graph, symbol: GraphSymbol) => {
-    const verdict = isTested(graph, symbol);
-    const { tests, mayBeMore } = verdict.distance
-      ? listTests(graph, symbol)
-      : { tests: [], mayBeMore: false };
-    return {
-      ...verdict,
-      tests,
-      testCount: tests.length,
-      testFileCount: new Set(tests.map(({ path }) => path)).size,
-      ...(mayBeMore && { mayBeMore }),
-    };
-  },
-);
+export function findTests(graph: Graph, symbol: GraphSymbol, effort: Effort = 'thorough'): FoundTests {
+  const verdict = isTested(graph, symbol);
+  const { tests, mayBeMore } = verdict.distance
+    ? listTests(graph, symbol, effort)
+    : { tests: [], mayBeMore: false };
+  return {
+    ...verdict,
+    tests,
+    testCount: tests.length,
+    testFileCount: new Set(tests.map(({ path }) => path)).size,
+    ...(mayBeMore && { mayBeMore }),
+  };
+}

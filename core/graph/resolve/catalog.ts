@@ -53,6 +53,17 @@ export class Catalog {
     ),
   );
 
+  /** Returns the files in which a type may have a base of this name, in path order. */
+  unitsExtending(name: string): CompilationUnit[] {
+    const indirectly = this.#unitsWithAll([
+      ['base', ''],
+      ['mentioned', name],
+    ]);
+    return [...this.unitsWith('base', name), ...indirectly].sort((one, other) =>
+      one.path < other.path ? -1 : 1,
+    );
+  }
+
   /** Returns these names together with every alias of them in any file. */
   withAliases(names: readonly string[]): ReadonlySet<string> {
     const found = new Set(names);

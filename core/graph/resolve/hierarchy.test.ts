@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { callersOf, graphOf } from '../../../testing/graph';
+import { callersOf, graphOf, symbolOf } from '../../../testing/graph';
 
 test.each([
   [
@@ -29,3 +29,15 @@ test.each([
     expect([callersOf(graph, 'B.open'), callersOf(graph, 'B.hidden')]).toEqual([[`${path}:1`], []]);
   },
 );
+
+test('a subtype is found through an alias, a wrapper and a variable', async () => {
+  const graph = await graphOf({
+    'base.ts': 'export class Base {}',
+    'renamed.ts': "import { Base as Root } from './base'\nclass Renamed extends Root {}",
+    'wrapped.ts': "import { Base } from './base'\ninterface Wrapped extends Partial<Base> {}",
+    'held.ts': "import { Base } from './base'\nconst Parent = Base\nclass Held extends Parent {}",
+    'user.ts': "import { Base } from './base'\nclass User extends Array<Base> {}",
+  });
+  const names = graph.subs(symbolOf(graph, 'Base')).map(({ name }) => name);
+  expect(names.sort()).toEqual(['Held', 'Renamed', 'Wrapped']);
+});

@@ -64,7 +64,7 @@ export function hierarchyOf(evaluator: Evaluator) {
 
   const subtypesOf = memoize((type: Declaration) => {
     const units = new Set(
-      [...catalog.withAliases([type.name])].flatMap((name) => catalog.unitsWith('mentioned', name)),
+      [...catalog.withAliases([type.name])].flatMap((name) => catalog.unitsExtending(name)),
     );
     const candidates = [...units].flatMap((unit) => [
       ...unit.symbols.filter(({ fact }) => fact.bases?.length),

@@ -29,19 +29,20 @@ export function importsOf(evaluator: Evaluator, unit: CompilationUnit, uses: () 
       const paths = new Set([...target.paths, ...submodulesOf(evaluator, unit, specifier)]);
       return { ...statement, targets: [...paths].filter(catalog.isSource), external: false };
     }
-    // A file that imports a namespace depends only on the files whose symbols it uses.
-    usedByNamespace ??= Map.groupBy(
-      new Set(
-        uses().flatMap(({ to, confidence }) =>
-          confidence === 'certain' && to.path !== unit.path ? (to as Declaration) : [],
-        ),
-      ),
-      (to) => catalog.namespaceOf(to.unit, to.fact.scope),
-    );
-    const paths = usedByNamespace.get(target.namespace)?.map(({ path }) => path);
+    // A file that imports a namespace depends only on the files whose symbols it uses. Those are resolved only on demand.
     return {
       ...statement,
-      targets: [...new Set(paths)],
+      get targets() {
+        usedByNamespace ??= Map.groupBy(
+          new Set(
+            uses().flatMap(({ to, confidence }) =>
+              confidence === 'certain' && to.path !== unit.path ? (to as Declaration) : [],
+            ),
+          ),
+          (to) => catalog.namespaceOf(to.unit, to.fact.scope),
+        );
+        return [...new Set(usedByNamespace.get(target.namespace)?.map(({ path }) => path))];
+      },
       external: !catalog.hasNamespace(unit, target.namespace),
     };
   });

@@ -201,7 +201,15 @@ export function resolveGraph(
     symbolAround: (path, line) =>
       symbolsIn(path).findLast(({ startLine, endLine }) => startLine <= line && line <= endLine),
     symbolsAt(path, line, column) {
-      const used = usesIn(path).filter((use) => isAt(use, line, column));
+      const names = new Set(
+        catalog
+          .unitAt(path)
+          ?.facts.uses.filter((use) => isAt(use, line, column))
+          .map(({ name }) => name),
+      );
+      const used = [...names]
+        .flatMap((name) => usesNamedIn(path, name).uses.filter((use) => isAt(use, line, column)))
+        .sort(byPosition);
       return used.length > 0
         ? used.map(({ to }) => to)
         : symbolsIn(path).filter((declared) => isAt(declared, line, column));

@@ -43,6 +43,7 @@ export const termsOf = {
     namespacesOf(file)
       .flatMap(withOuter)
       .map((name) => `${familyOf(file.language)} ${name}`),
+  base: ({ parsed }) => parsed.summary.bases ?? [],
   extensionMethod: ({ parsed }) => parsed.summary.extensionMethods ?? [],
   has: ({ path, language, parsed }): readonly string[] => [
     ...(parsed.summary.routing ?? []),

@@ -79,7 +79,9 @@ export function describeChange(
   const role = roleOfSymbol((change === 'removed' ? before : after).graph, symbol);
   const callers = callersOf(graph, one);
   const { tested, why, tests, testCount, testFileCount, mayBeMore } =
-    change === 'removed' ? { ...findTests(before.graph, symbol), tests: [] } : findTests(graph, symbol);
+    change === 'removed'
+      ? { ...findTests(before.graph, symbol, 'brief'), tests: [] }
+      : findTests(graph, symbol, 'brief');
   const listedPlaces = new Set(callers.map(({ path, line }) => `${path}:${line}`));
   const open =
     change === 'removed'
