@@ -31,7 +31,7 @@ interface CachedTree {
 
 /** Three source trees are enough for the working tree and both sides of a comparison. */
 const keptTrees = 3;
-const keptOpenFiles = 2500;
+const keptOpenFiles = 1500;
 const keptRepositories = 3;
 const attempts = 4;
 

@@ -3,7 +3,7 @@ import type { Language, Project } from '../language';
 import { type FileType, fileTypeOf } from '../parse/file-type';
 import { type ParsedFile, skippedFile } from '../parse/parsed';
 import { memoize } from '../resolve/memoize';
-import { type SourceFile, type Sources, termsOf } from '../resolve/sources';
+import { type IndexTerms, type SourceFile, type Sources, termsOf } from '../resolve/sources';
 import { sum } from '../sum';
 import { isAttributesFile } from './attributes';
 import type { Chunk } from './chunk';
@@ -47,6 +47,18 @@ function totalsOf(indexes: readonly ChunkIndex[]): Totals {
   };
 }
 
+/** A file that is within a namespace is within the one around it too, which narrows the search. */
+function withinTerms(term: string): IndexTerms {
+  const end = term.lastIndexOf('.');
+  const isNested = end > term.indexOf(' ') + 1;
+  return isNested
+    ? [
+        ['within', term.slice(0, end)],
+        ['within', term],
+      ]
+    : [['within', term]];
+}
+
 /** Presents indexed files to the resolver, reading each parse result only when it is needed. */
 export function sourcesOf(indexed: IndexedFiles, read: (key: string) => ParsedFile): Sources {
   const { files, indexes, stubs } = indexed;
@@ -75,7 +87,7 @@ export function sourcesOf(indexed: IndexedFiles, read: (key: string) => ParsedFi
     modules: memoize((language) => language.modules(project)),
     hasNamespace: (term) =>
       namespaces.has(term) ||
-      candidatesFor([['within', term]]).some((path) => {
+      candidatesFor(withinTerms(term)).some((path) => {
         const file = openAt(path);
         for (const own of file ? termsOf.within(file) : []) namespaces.add(own);
         return namespaces.has(term);

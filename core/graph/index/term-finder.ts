@@ -5,6 +5,7 @@ import { type ChunkIndex, hashOfTerm } from './chunk-index';
 import type { IndexTermKind } from './graph-notes';
 
 type Term = readonly [kind: IndexTermKind, text: string];
+type Terms = readonly [Term, Term?];
 
 const none: readonly number[] = [];
 const noTerms = new Int32Array();
@@ -68,16 +69,23 @@ export function termFinder(indexes: ReadonlyMap<Chunk, ChunkIndex>) {
     return numbers.map((number) => chunks[number]).filter((chunk) => chunk !== undefined);
   }
 
-  return function* ([[kind, text], ...others]: readonly [Term, ...Term[]]): Generator<string> {
-    const hash = hashOfTerm(text);
-    for (const [chunk, { terms }] of chunksToAsk(kind, hash)) {
-      let positions = offsetsIn(terms[kind] ?? noTerms, hash, positionsInChunk);
-      if (positions.length === 0) continue;
-      for (const [otherKind, otherText] of others) {
-        const also = offsetsIn(terms[otherKind] ?? noTerms, hashOfTerm(otherText), positionsInChunk);
-        positions = positions.filter((position) => also.includes(position));
-      }
-      for (const position of positions) yield chunk.pathAt(position);
+  const positionsIn = ({ terms }: ChunkIndex, kind: IndexTermKind, hash: number) =>
+    offsetsIn(terms[kind] ?? noTerms, hash, positionsInChunk);
+
+  /** The first of several terms is a namespace or the like, which few chunks have and many searches share. */
+  const chunksHaving = memoize((kind: IndexTermKind) =>
+    memoize((hash: number) =>
+      chunksToAsk(kind, hash).filter(([, index]) => positionsIn(index, kind, hash).length > 0),
+    ),
+  );
+
+  return function* ([[kind, text], other]: Terms): Generator<string> {
+    const [hash, otherHash] = [hashOfTerm(text), hashOfTerm(other?.[1] ?? '')];
+    for (const [chunk, index] of other ? chunksHaving(kind)(hash) : chunksToAsk(kind, hash)) {
+      const also = other && positionsIn(index, other[0], otherHash);
+      if (also?.length === 0) continue;
+      for (const position of positionsIn(index, kind, hash))
+        if (!also || also.includes(position)) yield chunk.pathAt(position);
     }
   };
 }

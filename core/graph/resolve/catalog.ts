@@ -95,8 +95,8 @@ export class Catalog {
   /** Returns the files that contribute to a namespace and that declare this name anywhere. */
   unitsIn({ language }: CompilationUnit, namespace: string, name: string): readonly CompilationUnit[] {
     return this.#unitsWithAll([
-      ['declared', name],
       ['namespace', `${familyOf(language)} ${namespace}`],
+      ['declared', name],
     ]);
   }
 

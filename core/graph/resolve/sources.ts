@@ -53,7 +53,7 @@ export const termsOf = {
 
 export type TermKind = keyof typeof termsOf;
 type Term = readonly [kind: TermKind, text: string];
-export type IndexTerms = readonly [Term, ...Term[]];
+export type IndexTerms = readonly [Term] | readonly [Term, Term];
 
 /** The source files of one source tree, as the resolver sees them. No file is read until it is needed. */
 export interface Sources {

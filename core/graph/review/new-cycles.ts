@@ -14,6 +14,7 @@ const maxCycleLength = 3;
 export function newCycleRisks({ before, after, origin }: Compared, paths: readonly string[]): Risk[] {
   const formerly = (path: string) => origin.pathOf(path);
   const loops = paths.flatMap((path) => {
+    if (dependenciesOf(after.graph, path).length === 0) return [];
     const imports = before.graph.file(formerly(path)) ? before.graph.importsIn(formerly(path)) : [];
     const known = new Set(imports.flatMap(({ typeOnly, targets }) => (typeOnly ? [] : targets)));
     return dependenciesOf(after.graph, path)

@@ -4,6 +4,7 @@ import { measure } from '../processes';
 import { timeCommand } from '../speed/time-command';
 import { ours, serve } from './contenders';
 import { cloneOf, guessFunctions } from './project';
+import type { Declaration } from './truth';
 
 const commits = { reviewed: 40, far: 5000 };
 
@@ -19,24 +20,20 @@ async function serveTimed(project: TestRepository) {
   return { ...server, time };
 }
 
-/** Times the graph's answers after `gitmanager index`, each beside a `git status` that is run just after it. */
-export async function* answersOfGraph(sandbox: Sandbox, { repo }: Options): AsyncGenerator<Figure> {
-  const project = cloneOf(sandbox, repo);
-  const status = () => median([1, 2, 3].map(() => timeCommand(project, 'git', 'status')));
-  const row = (name: string, value: number, limit?: number): Figure => ({
-    ...{ name, value, baseline: 'git status', baselineValue: status() },
-    ...(limit && { limit }),
-  });
-  const command = (...args: string[]) => measure(project, [ours.script, ...args]);
-  const [{ name: symbol = '', path = '', line = 1 } = {}] = guessFunctions(project).filter(
-    (one) => !/test|spec|vendor/i.test(one.path),
-  );
-  const changed = project.read(path);
+/** Returns a figure beside a `git status` that is run just after it was measured. */
+function row(project: TestRepository, name: string, value: number, limit?: number): Figure {
+  const baselineValue = median([1, 2, 3].map(() => timeCommand(project, 'git', 'status')));
+  return { name, value, baseline: 'git status', baselineValue, ...(limit && { limit }) };
+}
 
-  const index = await command('index');
-  yield { name: 'gitmanager index', value: index.ms };
-  yield { name: 'gitmanager index, peak memory', value: index.peak, unit: 'MiB' };
+function someFunction(project: TestRepository): Declaration {
+  const found = guessFunctions(project).find(({ path }) => !/test|spec|vendor/i.test(path));
+  if (!found) throw new Error('The repository has no function to ask about.');
+  return found;
+}
 
+async function* firstAnswers(project: TestRepository): AsyncGenerator<Figure> {
+  const { name: symbol, path, line } = someFunction(project);
   for (const [tool, input, limit] of [
     ['get_project_overview', {}, 7],
     ['find_symbol', { query: symbol }, 5],
@@ -44,42 +41,71 @@ export async function* answersOfGraph(sandbox: Sandbox, { repo }: Options): Asyn
   ] as const) {
     const server = await serveTimed(project);
     yield row(
+      project,
       `The first ${tool} of a new server`,
       await server.time(tool, input).finally(server.close),
       limit,
     );
   }
+}
 
-  const surveyor = await serveTimed(project);
+async function* surveys(project: TestRepository): AsyncGenerator<Figure> {
+  const { path } = someFunction(project);
+  const [text, { time, memory, close }] = [project.read(path), await serveTimed(project)];
   try {
-    yield row('get_hotspots, the first time', await surveyor.time('get_hotspots'));
-    yield row('get_hotspots, again', await surveyor.time('get_hotspots'), 15);
-    project.write({ [path]: `${changed}\n` });
-    yield row('get_project_overview, after an edit', await surveyor.time('get_project_overview'));
-    yield row('get_hotspots, after an edit', await surveyor.time('get_hotspots'));
-    yield { name: "The server's memory after those", value: surveyor.memory(), unit: 'MiB', max: 400 };
+    yield row(project, 'get_hotspots, the first time', await time('get_hotspots'));
+    yield row(project, 'get_hotspots, again', await time('get_hotspots'), 15);
+    project.write({ [path]: `${text}\n` });
+    yield row(project, 'get_project_overview, after an edit', await time('get_project_overview'));
+    yield row(project, 'get_hotspots, after an edit', await time('get_hotspots'));
+    yield { name: "The server's memory after those", value: memory(), unit: 'MiB', max: 400 };
   } finally {
-    project.write({ [path]: changed });
-    await surveyor.close();
+    project.write({ [path]: text });
+    await close();
   }
+}
 
-  const reviewer = await serveTimed(project);
+async function* reviews(project: TestRepository): AsyncGenerator<Figure> {
+  const { time, memory, close } = await serveTimed(project);
   try {
     const times: number[] = [];
     for (const rev of project.git('rev-list', '--no-merges', `-${commits.reviewed}`, 'HEAD').split('\n'))
-      times.push(await reviewer.time('review_changes', { rev }));
-    yield row(`review_changes over ${times.length} commits, median`, median(times), 3);
-    yield row('The same, 95th percentile', percentile(times, 95), 10);
-    yield { name: "The server's memory after those", value: reviewer.memory(), unit: 'MiB' };
-    const far = project.git('rev-list', '--no-merges', `--skip=${commits.far}`, '-1', 'HEAD');
-    if (far)
-      yield row(`A commit ${commits.far} back`, await reviewer.time('review_changes', { rev: far }), 60);
+      times.push(await time('review_changes', { rev }));
+    yield row(project, `review_changes over ${times.length} commits, median`, median(times), 3);
+    yield row(project, 'The same, 95th percentile', percentile(times, 95), 10);
+    yield { name: "The server's memory after those", value: memory(), unit: 'MiB' };
   } finally {
-    await reviewer.close();
+    await close();
   }
+}
 
-  yield row('explain --no-model', (await command('explain', '--no-model')).ms, 15);
-  const question = ['ask', '--no-model', `Where is ${symbol} used?`];
-  yield row('ask --no-model, the first time', (await command(...question)).ms);
-  yield row('ask --no-model, again', (await command(...question)).ms, 15);
+async function* farReview(project: TestRepository): AsyncGenerator<Figure> {
+  const rev = project.git('rev-list', '--no-merges', `--skip=${commits.far}`, '-1', 'HEAD');
+  if (!rev) return;
+  const { time, close } = await serveTimed(project);
+  yield row(
+    project,
+    `A commit ${commits.far} back, the first time`,
+    await time('review_changes', { rev }).finally(close),
+    60,
+  );
+}
+
+async function* commands(project: TestRepository): AsyncGenerator<Figure> {
+  const time = async (...args: string[]) => (await measure(project, [ours.script, ...args])).ms;
+  const question = ['ask', '--no-model', `Where is ${someFunction(project).name} used?`];
+  yield row(project, 'explain --no-model', await time('explain', '--no-model'), 15);
+  yield row(project, 'ask --no-model, the first time', await time(...question));
+  yield row(project, 'ask --no-model, again', await time(...question), 15);
+}
+
+/** Times the graph's answers after `gitmanager index`. `--only` names some of the parts. */
+export async function* answersOfGraph(sandbox: Sandbox, { repo, only }: Options): AsyncGenerator<Figure> {
+  const project = cloneOf(sandbox, repo);
+  const index = await measure(project, [ours.script, 'index']);
+  yield { name: 'gitmanager index', value: index.ms };
+  yield { name: 'gitmanager index, processor time', value: index.cpuMs };
+  yield { name: 'gitmanager index, peak memory', value: index.peak, unit: 'MiB' };
+  for (const [name, part] of Object.entries({ firstAnswers, surveys, reviews, farReview, commands }))
+    if (!only || only.split(',').includes(name)) yield* part(project);
 }
