@@ -12,17 +12,20 @@ interface Step {
   press?: string;
   /** Text that replaces what the focused field holds. */
   type?: string;
+  mayChangeNothing?: boolean;
 }
 
 /** Runs in the page. Gives the time until the page last changed, once it has been still and has nothing loading. */
-async function timeUntilStill({ press, type }: Step): Promise<number> {
+async function timeUntilStill({ press, type, mayChangeNothing }: Step): Promise<number> {
   const stillMs = 700;
   const start = performance.now();
   let changed = start;
   const observer = new MutationObserver(() => {
     changed = performance.now();
   });
-  observer.observe(document.body, { childList: true, subtree: true, characterData: true });
+  // A workspace that was open before is only shown again. Other attributes change as a cursor blinks.
+  const attributeFilter = ['inert', 'hidden', 'aria-busy'];
+  observer.observe(document.body, { childList: true, subtree: true, characterData: true, attributeFilter });
   if (type !== undefined) {
     document.execCommand('selectAll');
     document.execCommand(type ? 'insertText' : 'delete', false, type);
@@ -47,6 +50,7 @@ async function timeUntilStill({ press, type }: Step): Promise<number> {
     await new Promise((resolve) => setTimeout(resolve, 50));
   }
   observer.disconnect();
+  if (changed === start && !mayChangeNothing) throw new Error(`Nothing changed after ${press ?? type}`);
   return changed - start;
 }
 
@@ -65,7 +69,7 @@ export async function* usingWindow(project: TestRepository): AsyncGenerator<Figu
     { type: path },
     { name: 'opening a file', press: 'Enter', plain: ['git', 'show', `HEAD:${path}`] },
     { name: 'opening History', press: 'Mod+2', plain: ['git', 'log', '-200'] },
-    { press: 'Mod+Shift+F' },
+    { press: 'Mod+Shift+F', mayChangeNothing: true },
     { name: 'searching History', type: 'deadlock', plain: ['git', 'log', '--all', '-i', '--grep=deadlock'] },
     { type: '' },
     { name: 'opening Activity', press: 'Mod+Shift+L', plain: ['git', 'reflog'] },
