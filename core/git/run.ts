@@ -245,6 +245,9 @@ async function collect(output: ReturnType<typeof spawnGit>): Promise<GitResult> 
   }
 }
 
+/** Git writes to a pipe record by record unless told that nobody waits for the first of them. */
+export const inBlocks = { GIT_FLUSH: '0' };
+
 /** Streams a read. Leaving the loop early ends Git. */
 export function streamGit(folder: GitFolder, args: readonly string[], options: GitOptions = {}) {
   return spawnGit(folder, args, readEnvironment(folder), options);
@@ -256,7 +259,7 @@ export function readGit(
   args: readonly string[],
   options?: GitOptions,
 ): Promise<GitResult> {
-  return collect(streamGit(folder, args, options));
+  return collect(streamGit(folder, args, { ...options, env: { ...inBlocks, ...options?.env } }));
 }
 
 /** A read whose output is text, without its last line end. */

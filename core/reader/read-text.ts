@@ -57,7 +57,8 @@ export function citeText(repository: Repository, file: TextFile, startLine: numb
 }
 
 /** Refuses a path on disk that Git does not count among the project's files. */
-async function refuseIfIgnored({ repository, signal }: Policy, path: string): Promise<void> {
+async function refuseIfIgnored({ repository, signal, isTracked }: Policy, path: string): Promise<void> {
+  if (await isTracked(path)) return;
   if ((await listWorkingFiles(repository, { paths: [path], signal })).length > 0) return;
   throw new Refusal(
     'path_refused',

@@ -3,7 +3,7 @@ import { splitRecords, streamRecords } from '../formats/records';
 import { withLibraryFallback } from '../library-fallback';
 import type { Deletions } from '../reads';
 import type { Repository } from '../repository';
-import { readGit, readText, streamGit } from '../run';
+import { inBlocks, readGit, readText, streamGit } from '../run';
 import { rangeInput } from './rev-list';
 
 const addedAndDeleted = ['-z', '--name-status', '--no-renames', '--diff-filter=AD'];
@@ -41,7 +41,9 @@ export const listDeletions = withLibraryFallback('listDeletions', async (reposit
   const args = ['diff-tree', '--stdin', '-r', '-c', ...addedAndDeleted];
   const found: Deletions[] = [];
   let status: string | undefined;
-  for await (const records of streamRecords(streamGit(repository, args, { input: `${commits}\n` }))) {
+  for await (const records of streamRecords(
+    streamGit(repository, args, { input: `${commits}\n`, env: inBlocks }),
+  )) {
     for (const record of records) {
       const [last, from] = [found.at(-1), parents.get(record)];
       if (status && last) addChange(last, status, record);

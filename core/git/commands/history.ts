@@ -4,7 +4,7 @@ import { type CommitFilter, type FirstPage, mostRows } from '../../schemas/histo
 import { splitStreamAfter, toInputLines } from '../formats/records';
 import { streamWithLibraryFallback, withLibraryFallback } from '../library-fallback';
 import type { Repository } from '../repository';
-import { readText, streamGit } from '../run';
+import { inBlocks, readText, streamGit } from '../run';
 import { listCommits } from './log';
 import { currentBranchRef, findCommit, resolveCommit } from './rev-parse';
 import { readShallowCommits } from './shallow';
@@ -23,8 +23,7 @@ const streamParents = streamWithLibraryFallback('streamParents', (repository, ti
   streamGit(repository, ['rev-list', '--date-order', '--parents', `-${mostRows}`, '--stdin'], {
     signal,
     input: toInputLines(tips),
-    // Otherwise Git writes to a pipe one commit at a time.
-    env: { GIT_FLUSH: '0' },
+    env: inBlocks,
   }),
 );
 

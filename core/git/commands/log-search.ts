@@ -4,7 +4,7 @@ import { nameFields, streamRecords, toInputLines } from '../formats/records';
 import { streamWithLibraryFallback } from '../library-fallback';
 import type { LogEntry } from '../reads';
 import type { Repository } from '../repository';
-import { type GitOptions, streamGit } from '../run';
+import { type GitOptions, inBlocks, streamGit } from '../run';
 import { commitFields, logArgs, toCommit } from './log';
 
 const fields = { ...commitFields, message: '%B' };
@@ -99,7 +99,8 @@ const streamLog = streamWithLibraryFallback(
         ? [...fileArgs, '--no-renames', '--full-history', ...pathspecContaining(pathContains)]
         : [];
     const paths = path ? [path] : undefined;
-    return streamEntries(repository, tips, args, { signal, paths });
+    // A file's commits may be far apart, so each is passed on as it is found.
+    return streamEntries(repository, tips, args, { signal, paths, env: args.length > 0 ? {} : inBlocks });
   },
 );
 

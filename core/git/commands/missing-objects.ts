@@ -1,6 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { hasCode } from '../../schemas/refusal';
+import { readCachedConfig } from '../config/cached';
 import { toInputLines } from '../formats/records';
 import type { Repository } from '../repository';
 import { readText, streamGit } from '../run';
@@ -20,6 +21,11 @@ export async function listMissingObjects(
   // Git fails on an index entry that it lacks, and such an entry can only have come from a commit.
   const args = ['rev-list', '--objects', '--quiet', '--missing=print', `${commit ?? 'HEAD'}^{tree}`];
   return new Set((await readText(repository, args, { signal })).match(/(?<=^\?)\w+/gm));
+}
+
+async function hasPromisorRemote(repository: Repository): Promise<boolean> {
+  const config = await readCachedConfig(repository);
+  return config.some(({ key }) => /^(?:remote\..+\.promisor|extensions\.partialclone)$/s.test(key));
 }
 
 /** With `--missing`, Git fetches nothing. The filter keeps it from listing what these objects contain. */
@@ -49,7 +55,7 @@ export async function fetchMissingObjects(
   signal?: AbortSignal,
 ): Promise<Set<string>> {
   const mayFetch = ids.length > 0 && !repository.withoutGit && repository.untrusted.length === 0;
-  if (!mayFetch || !(await isPartialClone(repository))) return new Set();
+  if (!mayFetch || !(await hasPromisorRemote(repository))) return new Set();
   const missing = await filterMissing(repository, ids, signal);
   if (missing.size === 0) return missing;
   try {

@@ -87,8 +87,9 @@ export function ignoredFinder(repository: Repository, deny: readonly string[]) {
     return (path) => !paths.has(path) && matches(path);
   }
 
+  const isTracked = async (path: string) => (await trackedNow()).paths.has(path);
   // Most files are tracked, and for those no rule need be looked for.
   const isIgnored = async ({ path, rev }: FileSource) =>
-    !(await trackedNow()).paths.has(path) && (await ignoredAt(rev))(path);
-  return { ignoredAt, isIgnored };
+    !(await isTracked(path)) && (await ignoredAt(rev))(path);
+  return { ignoredAt, isIgnored, isTracked };
 }

@@ -44,6 +44,7 @@ export interface Policy {
   withholds: NameCheck;
   /** Returns a test for the files that count as ignored although Git lists them, on disk or at a commit. */
   ignoredAt(rev: string | undefined): Promise<(path: string) => boolean>;
+  isTracked(path: string): Promise<boolean>;
   /** Returns quick tests that spare a caller with many files from judging each one. */
   screen(): Promise<Screen>;
   /** Judges the file that was actually read: its name, the names that it had before, and its bytes. */
@@ -62,7 +63,7 @@ export async function loadPolicy(
 ): Promise<Policy> {
   const { deny } = await readTeamRules(repository);
   const withholds = nameCheck(repository, deny);
-  const { ignoredAt, isIgnored } = ignoredFinder(repository, deny);
+  const { ignoredAt, isIgnored, isTracked } = ignoredFinder(repository, deny);
   const { whyCopyIsWithheld, loadHistory } = withheldCopyFinder(
     repository,
     deny,
@@ -105,7 +106,7 @@ export async function loadPolicy(
     };
   }
 
-  return { repository, signal, encodings, withholds, ignoredAt, screen, judge };
+  return { repository, signal, encodings, withholds, ignoredAt, isTracked, screen, judge };
 }
 
 export function isWithheld(kind: Verdict['kind']): kind is WithheldReason | 'ignored' {
