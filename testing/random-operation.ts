@@ -72,3 +72,21 @@ export function randomOperation(project: TestRepository, dice: Dice): Operation 
     }),
   ])();
 }
+
+/** An operation that edits history in place, or restores files. It may well be refused. */
+export function randomRewrite(project: TestRepository, dice: Dice): Operation {
+  const commit = dice.pick(['HEAD', 'HEAD~', 'HEAD~2']);
+  const paths = [dice.pick(['.', 'src', 'a.txt'])];
+  return dice.pick<() => Operation>([
+    () => ({ kind: 'amend', commit, ...dice.pick([{}, { paths }, { message: 'reworded' }]) }),
+    () => ({ kind: 'amend', commit, paths, takeOut: true }),
+    () => ({ kind: 'absorb', base: 'HEAD~2' }),
+    () => ({ kind: 'split', commit, commits: [{ message: 'first', paths }, { message: 'rest' }] }),
+    () => ({ kind: 'move', commits: [commit], to: dice.pick(['side', 'fresh']) }),
+    () => ({ kind: 'restack' }),
+    () => ({ kind: 'restore', rev: dice.pick(['main', 'HEAD~', 'stash']), paths }),
+    () => ({ kind: 'rebase', onto: 'main', branch: 'side' }),
+    () => ({ kind: 'rebase', onto: 'main', steps: randomSteps(project, dice, 'main') }),
+    () => ({ kind: 'merge', source: 'main', mode: 'squash' }),
+  ])();
+}

@@ -54,6 +54,17 @@ const operations: Operation[] = [
   },
   { kind: 'create-tag', name: 'v9' },
   { kind: 'stash', untracked: true },
+  { kind: 'amend', commit: 'HEAD~' },
+  { kind: 'absorb', paths: ['shared.txt'], placements: [{ path: 'shared.txt', line: 20, commit: 'HEAD' }] },
+  {
+    kind: 'split',
+    commit: 'HEAD~2',
+    commits: [{ message: 'one', paths: ['notes.txt'] }, { message: 'two' }],
+  },
+  { kind: 'move', commits: ['HEAD'], to: 'main' },
+  { kind: 'restack' },
+  { kind: 'restore', rev: 'main', paths: ['shared.txt', 'notes.txt'] },
+  { kind: 'merge', source: 'main', mode: 'squash' },
 ];
 
 describe.skipIf(process.platform === 'win32')('nothing is lost', { timeout: crashTimeout }, () => {

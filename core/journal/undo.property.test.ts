@@ -9,7 +9,7 @@ import {
   inLinkedWorktree,
   randomRepository,
 } from '../../testing/random-hazards';
-import { randomOperation } from '../../testing/random-operation';
+import { randomOperation, randomRewrite } from '../../testing/random-operation';
 import { Dice, growHistory, scatterWork, seeds } from '../../testing/random-project';
 import type { TestRepository } from '../../testing/sandbox';
 import { duringGit } from '../../testing/second-writer';
@@ -26,10 +26,15 @@ import { undo } from './undo';
 
 const notApplicable = ['not_found', 'invalid_argument', 'invalid_state', 'conflict'];
 
-async function proposeSome(project: TestRepository, repository: Repository, dice: Dice): Promise<Plan> {
+async function proposeSome(
+  project: TestRepository,
+  repository: Repository,
+  dice: Dice,
+  choose: typeof randomOperation,
+): Promise<Plan> {
   for (;;) {
     try {
-      return await proposePlan(repository, { operation: randomOperation(project, dice), origin: 'cli' });
+      return await proposePlan(repository, { operation: choose(project, dice), origin: 'cli' });
     } catch (error) {
       if (!hasCode(error, ...notApplicable)) throw error;
     }
@@ -91,7 +96,7 @@ async function runToItsEnd(
   project: TestRepository,
   repository: Repository,
   dice: Dice,
-  { id, commands }: Plan,
+  { id, commands, editsInPlace, preview }: Plan,
   mayFail: boolean,
   writer?: SecondWriter,
 ) {
@@ -104,7 +109,8 @@ async function runToItsEnd(
       return null;
     });
   const moment = dice.pick([
-    commands.at(-1)?.split(/\s/)[1] ?? 'diff-tree',
+    // A rewrite in memory starts no `git rebase`.
+    editsInPlace && preview.conflicts.length === 0 ? 'var' : (commands.at(-1)?.split(/\s/)[1] ?? 'diff-tree'),
     'pack-objects',
     'checkout-index',
   ]);
@@ -168,63 +174,68 @@ function folderMode(project: TestRepository) {
   return stats?.isDirectory() && stats.mode;
 }
 
-test.each(seeds(16, [121, 228, 768, 791, 797, 985, 1755, 1867]))(
-  'random plans lose no byte: seed %i',
-  async (seed) => {
-    const dice = new Dice(seed);
-    const shared = randomRepository(dice);
-    growHistory(shared, dice);
-    const project = dice.oneIn(5) ? inLinkedWorktree(shared) : shared;
-    addUnusualFiles(project, shared, dice);
-    scatterWork(project, dice);
-    addUnusualWork(project, dice);
-    const [start, mode, lines] = [stateOf(project), folderMode(project), linesOnDisk(project)];
-    const hasHooks = dice.oneIn(3);
-    if (hasHooks) addHooks(shared, dice);
-    const writer = dice.oneIn(3) ? new SecondWriter(project, dice) : undefined;
-    const repository = await openRepository(project.root);
+test.each([
+  ...seeds(16, [121, 228, 768, 791, 797, 985, 1755, 1867]).map((seed) => ['plans', seed] as const),
+  ...seeds(6).map((seed) => ['rewrites', seed] as const),
+])('random %s lose no byte: seed %i', async (sort, seed) => {
+  const dice = new Dice(seed);
+  const shared = randomRepository(dice);
+  growHistory(shared, dice);
+  const project = dice.oneIn(5) ? inLinkedWorktree(shared) : shared;
+  addUnusualFiles(project, shared, dice);
+  scatterWork(project, dice);
+  addUnusualWork(project, dice);
+  const [start, mode, lines] = [stateOf(project), folderMode(project), linesOnDisk(project)];
+  const hasHooks = dice.oneIn(3);
+  if (hasHooks) addHooks(shared, dice);
+  const writer = dice.oneIn(3) ? new SecondWriter(project, dice) : undefined;
+  const repository = await openRepository(project.root);
 
-    const ran: unknown[] = [];
-    for (let left = 1 + dice.below(3); left > 0; left--) {
-      const plan = await proposeSome(project, repository, dice);
-      const earlier = writer?.commits.length;
-      ran.push(plan.operation);
-      await runToItsEnd(project, repository, dice, plan, hasHooks || writer !== undefined, writer);
-      const reached = project.git('rev-list', 'HEAD', '--branches');
-      expect(
-        writer?.commits.slice(earlier).filter((id) => !reached.includes(id)) ?? [],
-        JSON.stringify(ran),
-      ).toEqual([]);
-    }
-    // These have dice of their own, so that a seed which once failed still makes the same plans.
-    const actionDice = new Dice(-seed);
-    for (let left = writer ? 0 : actionDice.below(4); left > 0; left--) {
-      try {
-        ran.push(await runRandomAction(project, repository, actionDice));
-      } catch (error) {
-        if (!hasCode(error, ...notApplicable)) throw error;
-      }
-    }
-    const story = JSON.stringify({ ran, hasHooks, saves: writer?.saves });
-    if (dice.oneIn(3)) pruneEverything(project);
-
-    const standing = (await readJournal(repository)).entries.filter(({ undoable }) => undoable);
-    const hasWritten = writer !== undefined && writer.saves.length + writer.commits.length > 0;
-    if (standing.length > 0 && (hasWritten || dice.oneIn(2)))
-      await undo(repository, { kind: 'go-back', entry: standing.at(-1)?.id });
-    else for (const _ of standing) await undo(repository, { kind: 'undo' });
-
-    expect(project.git('fsck', '--full', '--no-dangling')).toBe('');
-    if (!hasWritten) return expect([stateOf(project), folderMode(project)], story).toEqual([start, mode]);
-    // A hook that overwrites a save before anything has seen it would do so under plain Git too.
-    const [kept, saves] = [await linesWithinReach(project, repository), hasHooks ? [] : writer.saves];
-    const text = [...kept].join('\n');
+  const ran: unknown[] = [];
+  for (let left = 1 + dice.below(3); left > 0; left--) {
+    const plan = await proposeSome(
+      project,
+      repository,
+      dice,
+      sort === 'plans' ? randomOperation : randomRewrite,
+    );
+    const earlier = writer?.commits.length;
+    ran.push(plan.operation);
+    await runToItsEnd(project, repository, dice, plan, hasHooks || writer !== undefined, writer);
+    const reached = project.git('rev-list', 'HEAD', '--branches');
     expect(
-      [
-        lines.filter((line) => !kept.has(line) && !text.includes(line)),
-        saves.filter((words) => !text.includes(words)),
-      ],
-      story,
-    ).toEqual([[], []]);
-  },
-);
+      writer?.commits.slice(earlier).filter((id) => !reached.includes(id)) ?? [],
+      JSON.stringify(ran),
+    ).toEqual([]);
+  }
+  // These have dice of their own, so that a seed which once failed still makes the same plans.
+  const actionDice = new Dice(-seed);
+  for (let left = writer ? 0 : actionDice.below(4); left > 0; left--) {
+    try {
+      ran.push(await runRandomAction(project, repository, actionDice));
+    } catch (error) {
+      if (!hasCode(error, ...notApplicable)) throw error;
+    }
+  }
+  const story = JSON.stringify({ ran, hasHooks, saves: writer?.saves });
+  if (dice.oneIn(3)) pruneEverything(project);
+
+  const standing = (await readJournal(repository)).entries.filter(({ undoable }) => undoable);
+  const hasWritten = writer !== undefined && writer.saves.length + writer.commits.length > 0;
+  if (standing.length > 0 && (hasWritten || dice.oneIn(2)))
+    await undo(repository, { kind: 'go-back', entry: standing.at(-1)?.id });
+  else for (const _ of standing) await undo(repository, { kind: 'undo' });
+
+  expect(project.git('fsck', '--full', '--no-dangling')).toBe('');
+  if (!hasWritten) return expect([stateOf(project), folderMode(project)], story).toEqual([start, mode]);
+  // A hook that overwrites a save before anything has seen it would do so under plain Git too.
+  const [kept, saves] = [await linesWithinReach(project, repository), hasHooks ? [] : writer.saves];
+  const text = [...kept].join('\n');
+  expect(
+    [
+      lines.filter((line) => !kept.has(line) && !text.includes(line)),
+      saves.filter((words) => !text.includes(words)),
+    ],
+    story,
+  ).toEqual([[], []]);
+});

@@ -25,6 +25,7 @@ import { testedAgainstCoverage } from './graph/tested';
 import { growing } from './growth';
 import { journalGrowth } from './journal';
 import { plansOnLargeTree, plansOnSmallTree } from './plans';
+import { absorbAgainstPeer, rewordingFarBack, suggestedSplits } from './rewrite';
 import { commentsAgainstGit, sinceAgainstGit } from './since';
 import { manyBranches } from './speed/branches';
 import { browsing, saving } from './speed/browsing';
@@ -66,6 +67,9 @@ const benchmarks: Record<string, Benchmark> = {
   since: sinceAgainstGit,
   comments: commentsAgainstGit,
   conflicts: certainResolutions,
+  reword: rewordingFarBack,
+  absorb: absorbAgainstPeer,
+  split: suggestedSplits,
   anchors: matchingAnchors,
   tokens: tokensOfJobs,
   'plans-large': plansOnLargeTree,
