@@ -2,9 +2,31 @@ import { listCommitIds } from '../git/commands/rev-list';
 import { readText } from '../git/run';
 import type { RepositoryContext } from '../journal/repository-state';
 import { refLabel } from '../schemas/git';
-import { type Message, msg } from '../schemas/message';
+import { isSentence, type Message, msg } from '../schemas/message';
 import { listInSentence } from './names';
 import { headLabel, type Rehearsal } from './rehearsal';
+
+function branchesStay(branch: string, names: string): Message {
+  return msg`These branches stay on the old commits, and ${branch} gets copies of those: ${names}.`;
+}
+
+export function branchesFollow(names: string): Message {
+  return msg`These branches move with their commits: ${names}.`;
+}
+
+function isLike(message: Message, model: Message): boolean {
+  return isSentence(message) && isSentence(model) && message.messageId === model.messageId;
+}
+
+/** Whether a warning says that branches above stay behind, which a restack mends. */
+export function callsForRestack(warning: Message): boolean {
+  return isLike(warning, branchesStay('', ''));
+}
+
+/** Whether a warning only says what becomes of the other branches of a stack. */
+export function isAboutStack(warning: Message): boolean {
+  return callsForRestack(warning) || isLike(warning, branchesFollow(''));
+}
 
 async function tagsOn(
   { repository, state, signal }: RepositoryContext,
@@ -60,11 +82,7 @@ export async function warnOfRefsLeftBehind(
           msg`These tags stay on the old commits, which ${branch} will no longer have: ${listInSentence(tags)}.`,
         ]
       : []),
-    ...(free.length > 0
-      ? [
-          msg`These branches stay on the old commits, and ${branch} gets copies of those: ${listInSentence(free)}.`,
-        ]
-      : []),
+    ...(free.length > 0 ? [branchesStay(branch, listInSentence(free))] : []),
     ...branches.flatMap((ref) => {
       const worktree = state.inUse.get(ref);
       return worktree

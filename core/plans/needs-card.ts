@@ -1,4 +1,5 @@
 import type { Plan } from '../schemas/plan';
+import { isAboutStack } from './left-behind';
 import { traitsOf } from './operations/table';
 
 /**
@@ -18,7 +19,7 @@ export function needsCard({ operation, preview, editsInPlace }: Plan): boolean {
       preview.publishedCommits,
       preview.filesAtRisk.filter((path) => !asked.has(path)),
       preview.filesTooLarge,
-      preview.warnings,
+      preview.warnings.filter((warning) => !(editsInPlace && isAboutStack(warning))),
     ].some(({ length }) => length > 0)
   );
 }

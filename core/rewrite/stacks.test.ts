@@ -3,6 +3,7 @@ import { sandbox } from '../../testing/isolate';
 import { twentyLines } from '../../testing/lines';
 import { makeDirty, propose, run, runUntilPause, stateOf, subjects, undoLast } from '../../testing/plans';
 import type { TestRepository } from '../../testing/sandbox';
+import { tool } from '../../testing/tools';
 import { readRepositoryState } from '../journal/repository-state';
 import { resumePlan } from '../plans/resume';
 import { openRepository } from '../settings/trust';
@@ -53,6 +54,10 @@ test('a stack is found again after its lower branch is amended or extended, and 
     .git('commit', '--quiet', '--all', '--amend', '--message=a3');
   makeDirty(project);
   expect(await treeOf(project)).toEqual(['a<main:2 b<a:1! c<b:1 d<a:1!']);
+  expect((await tool(project, 'get_sync_status')).stack.branches[1]).toMatchObject({
+    name: 'b',
+    needsRestack: true,
+  });
   const before = stateOf(project);
   const { summary, preview } = await run(project, { kind: 'restack' });
   expect([summary, preview.droppedCommits]).toEqual(['Restack b, c, d', []]);
@@ -119,4 +124,18 @@ test('commits that a branch handed over, or that another left behind, are not ta
   project.git('merge', '--quiet', '--ff-only', 'a@{1}');
   project.commit('a3', { 'more.txt': 'more\n' });
   expect(await treeOf(project)).toEqual(['a<main:3']);
+});
+
+test('the card for a lower branch that is not checked out names its pushed commits, and the branches left behind', async () => {
+  const project = stacked();
+  project.git('update-ref', 'refs/remotes/origin/a', 'a');
+  project.git('switch', '--quiet', 'main');
+  project.commit('later', { 'later.txt': 'later\n' });
+  project.git('switch', '--quiet', 'c');
+  const { preview } = await propose(project, { kind: 'rebase', onto: 'main', branch: 'a' });
+  expect(preview.publishedCommits).toEqual(project.git('rev-list', 'main..a').split('\n'));
+  expect(preview.warnings).toEqual([
+    'These branches stay on the old commits, and a gets copies of those: b, c, d.',
+  ]);
+  expect(preview.outline.map(({ text }) => text)).toEqual(['Replay 2 commits on main']);
 });

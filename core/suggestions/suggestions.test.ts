@@ -6,6 +6,7 @@ import type { Operation } from '../schemas/operation';
 import { openRepository } from '../settings/trust';
 import { suggestPlacements } from './absorb';
 import { proposeForPerson } from './propose';
+import { suggestSplit } from './split';
 
 const fn = (name: string, ...body: string[]) =>
   `export function ${name}() {\n${body.map((line) => `  ${line};\n`).join('')}}\n`;
@@ -87,6 +88,7 @@ test('a direct request runs at once only if it is clean, unpublished and in plac
     'app.ts': file("import { helper } from './helper';\n", fn('main', 'helper()')),
   });
   const other = project.commit('other', { 'other.ts': fn('other') });
+  project.git('branch', 'lower', user);
   const needsCard = async (operation: Operation) =>
     (await proposeForPerson(await openRepository(project.root), operation)).needsCard;
   const reorder = (...ids: string[]) =>
@@ -121,4 +123,28 @@ test('a direct request runs at once only if it is clean, unpublished and in plac
   ]);
   project.git('update-ref', 'refs/remotes/origin/feature', helper);
   expect(await needsCard({ kind: 'amend', commit: helper, message: 'new' })).toBe(true);
+});
+
+test('a suggested split keeps an import with its former users, and a signature with its former callers', async () => {
+  const project = sandbox.repository();
+  const def = (head: string, body: string) => `def ${head}:\n    ${body}\n\n`;
+  const kept = def('kept()', '"""Uses no ssl."""');
+  project.commit('base', {
+    'a.py': file(
+      'import os\nimport ssl\n',
+      kept,
+      def('connect(host, proxy)', 'return host'),
+      def('secure()', 'return ssl'),
+    ),
+    'b.py': file('from a import connect\n', def('old()', 'return connect(1, 2)'), kept),
+  });
+  project.commit('Simplify', {
+    'a.py': file('import os\n', kept, def('connect(host)', 'return host'), def('secure()', 'return None')),
+    'b.py': file('from a import connect\n', kept),
+  });
+  const { commits } = await suggestSplit(await openRepository(project.root), 'HEAD', { shared: false });
+  expect(commits.map(({ paths, lines }) => [paths, lines?.flatMap(({ removed }) => removed)])).toEqual([
+    [[], [2, 13]],
+    [['b.py'], [8]],
+  ]);
 });

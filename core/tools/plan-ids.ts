@@ -50,12 +50,16 @@ export async function withoutRevealingIds(plan: Plan, context: ToolContext): Pro
       throw error;
     }));
   const resultTree = preview.resultTree && keyed(preview.resultTree);
+  // A break names a rehearsed commit, which with no diff has not been searched for secrets.
+  const hidesCommits = isTelling || (preview.diff === null && traitsOf(operation).previewsWorkingFiles);
   const breaks =
-    preview.breaks?.map(({ citation: _, rev, ...found }) => ({ ...found, rev: keyed(rev) })) ?? null;
+    preview.breaks && hidesCommits
+      ? preview.breaks.map(({ citation: _, rev, ...found }) => ({ ...found, rev: keyed(rev) }))
+      : preview.breaks;
   return {
     ...plan,
     version: keyed(plan.version),
-    preview: isTelling ? { ...preview, resultTree, diff: null, breaks } : preview,
+    preview: { ...preview, breaks, ...(isTelling && { resultTree, diff: null }) },
   };
 }
 

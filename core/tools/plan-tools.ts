@@ -1,14 +1,17 @@
 import { z } from 'zod';
 import { breakCheckSeconds, withBreaks } from '../breaks/check';
 import { reportEdit } from '../edits/report';
+import { readRepositoryState } from '../journal/repository-state';
 import { toCurrentPlans } from '../plans/current-plans';
 import { getPlan, listStoredPlans, proposePlan } from '../plans/queue';
 import { readSyncStatus } from '../plans/sync-status';
+import { findStacks } from '../rewrite/stacks';
 import { editReportSchema } from '../schemas/edit';
 import { msg } from '../schemas/message';
 import { operationSchema } from '../schemas/operation';
 import { type Plan, planSchema, previewSchema, syncStatusSchema } from '../schemas/plan';
 import { refusalSchema } from '../schemas/refusal';
+import { stackSchema } from '../schemas/rewrite';
 import { withSuggestions } from '../suggestions/propose';
 import { endLists, noMessageSearch, pageOf } from './arguments';
 import { hasNoMessageSearch, requireSharedHunkIds, withoutRevealingIds } from './plan-ids';
@@ -66,12 +69,22 @@ export const planTools: Tool[] = [
   defineTool({
     name: 'get_sync_status',
     description:
-      'Compares the branch with its upstream as last fetched: commits each way, files both touched, rewrites, conflicts.',
+      'Compares the branch with its upstream as last fetched: commits each way, shared files, rewrites, conflicts, stack.',
     effect: 'read',
     needs: 'metadata',
     input: z.object({}),
-    output: syncStatusSchema,
-    run: (_, { repository, signal }) => readSyncStatus(repository, signal),
+    output: syncStatusSchema.extend({
+      stack: stackSchema.optional().describe('The local branches that it builds on, or that build on it'),
+    }),
+    async run(_, { repository, signal }) {
+      const status = await readSyncStatus(repository, signal);
+      const context = { repository, state: await readRepositoryState(repository, signal, 'index'), signal };
+      const [stack] = await findStacks(
+        context,
+        (refs) => refs.length > 1 && refs.includes(context.state.head.ref ?? ''),
+      );
+      return { ...status, ...(stack && { stack: stackSchema.parse(stack) }) };
+    },
   }),
   defineTool({
     name: 'propose_plan',

@@ -1,3 +1,4 @@
+import { callsForRestack } from '../../core/plans/left-behind';
 import { shortId, shortName } from '../../core/schemas/git';
 import type { JournalEntry, RefMove, UndoPreview } from '../../core/schemas/journal';
 import { english, type Message } from '../../core/schemas/message';
@@ -53,6 +54,11 @@ export function outcomeText(plan: Plan): string {
     ...section('Conflicts', plan.stop?.paths ?? []),
     ...section('Your uncommitted work came back with conflicts in', plan.conflictedWork),
     ...(next ? ['', next] : []),
+    ...(plan.state === 'done' && plan.preview.warnings.some(callsForRestack)
+      ? [
+          `To bring along the branches above, run: gitmanager tool propose_plan '{"operation":{"kind":"restack"}}'`,
+        ]
+      : []),
   ].join('\n');
 }
 

@@ -1,5 +1,5 @@
 /* Judges rewording, absorb and the suggested split on the history of `--repo`. */
-import { strictEqual } from 'node:assert';
+import { deepStrictEqual, strictEqual } from 'node:assert';
 import { spawnSync } from 'node:child_process';
 import { setTimeout as pause } from 'node:timers/promises';
 import { checkBreaks } from '../../core/breaks/check';
@@ -108,7 +108,8 @@ export const absorbAgainstPeer: Benchmark = async function* (sandbox, { repo, co
     project.git('switch', '--quiet', '--force', '--force-create', 'bench', id);
     project.git('reset', '--quiet', '--soft', 'HEAD~');
     const [head = '', base = ''] = project.git('rev-parse', 'HEAD', `HEAD~${stackDepth}`).split('\n');
-    const { hunks, commits } = await suggestPlacements(repository, { base }, { shared: false });
+    const { hunks, commits, notChecked } = await suggestPlacements(repository, { base }, { shared: false });
+    deepStrictEqual(notChecked.map(english), []);
     const placed = hunks.filter(({ commit }) => commit);
     const ours = placed.flatMap(({ commit, removed, added, reason }) => {
       const lines = [...removed.map((text) => `-${text}`), ...added.map((text) => `+${text}`)];

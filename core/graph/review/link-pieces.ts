@@ -26,6 +26,7 @@ function countOpenBrackets(lines: readonly string[]): number {
 /** A piece on one side of the change. */
 class Place {
   readonly lines: readonly string[];
+  readonly words: Set<string>;
   /** The symbols that it overlaps, without those inside functions. An insertion overlaps what lies on both sides of it. */
   readonly symbols: GraphSymbol[];
 
@@ -36,6 +37,7 @@ class Place {
     readonly span: LineSpan,
   ) {
     this.lines = side.sourceOf(path)?.lines.slice(span.start - 1, span.end - 1) ?? [];
+    this.words = wordsOf(this.lines);
     this.symbols = side.graph
       .symbolsIn(path)
       .filter((symbol) => !isInFunction(symbol.parent) && overlap(span, spanOf(symbol)));
@@ -52,6 +54,14 @@ class Place {
 
   get imports() {
     return this.side.graph.importsIn(this.path).filter(({ line }) => has(this.span, line));
+  }
+
+  /** Whether it has an import, or lies above the file's first symbol, as the lines of a long import do. */
+  get isImport(): boolean {
+    const isAbove = ({ startLine }: GraphSymbol) => startLine < Math.max(this.span.end, this.span.start + 1);
+    const { graph } = this.side;
+    const symbols = graph.symbolsIn(this.path);
+    return this.imports.length > 0 || (this.lines.length > 0 && symbols.length > 0 && !symbols.some(isAbove));
   }
 
   usesWithin(span: LineSpan) {
@@ -86,12 +96,16 @@ class Places {
     ];
   }
 
-  /** The other pieces of a file that use a word which only this one brings into it, as an import does. */
-  sharingWords(place: Place, otherSide: ReadonlySet<string>): Place[] {
-    const words = wordsOf(place.lines).difference(otherSide);
-    return this.inFile(place.path).filter(
-      (one) => one !== place && !wordsOf(one.lines).isDisjointFrom(words),
-    );
+  /** The other pieces of a file that have one of these words. */
+  having(place: Place, words: ReadonlySet<string>): Place[] {
+    return this.inFile(place.path).filter((one) => one !== place && !one.words.isDisjointFrom(words));
+  }
+
+  /** The words of a file's imports that no piece changes, which include the language's keywords. */
+  unchangedImportWords({ side, path }: Place): Set<string> {
+    const isChanged = (line: number) => this.inFile(path).some(({ span }) => has(span, line));
+    const lines = side.graph.importsIn(path).filter(({ line }) => !isChanged(line));
+    return wordsOf(lines.map(({ line }) => side.sourceOf(path)?.lines[line - 1] ?? ''));
   }
 }
 
@@ -125,9 +139,19 @@ class Linker {
 
   /** An import goes with the code that needs it, or with what it passes on if there is none. */
   #linkImports(old: Place, now: Place): void {
-    if (now.imports.length + old.imports.length === 0 && now.symbols.length + old.symbols.length > 0) return;
-    const users = this.now.sharingWords(now, this.#wordsInFile(old));
-    const formerUsers = this.old.sharingWords(old, this.#wordsInFile(now));
+    const isImport = old.isImport || now.isImport;
+    if (!isImport && now.symbols.length + old.symbols.length > 0) return;
+    // Any other line outside the symbols counts only for the words that it brings into the file, or takes out.
+    const telling = (place: Place, other: Place) =>
+      place.words.difference(
+        isImport ? other.words.union(this.now.unchangedImportWords(now)) : this.#wordsInFile(other),
+      );
+    const [gained, lost] = [telling(now, old), telling(old, now)];
+    const [users, formerUsers] = [this.now.having(now, gained), this.old.having(old, lost)];
+    this.#join(
+      now,
+      this.old.having(old, gained).filter((other) => other.isImport),
+    );
     for (const user of users) this.#need(user, [now]);
     this.#join(now, [...users, ...formerUsers]);
     if (now.symbols.length > 0 || old.symbols.length > 0) return;
@@ -136,17 +160,17 @@ class Linker {
   }
 
   /** A call has to change together with the signature of what it calls. */
-  #linkSignatures(old: Place, now: Place): void {
-    const statement = { start: now.span.start - statementLines, end: now.span.end };
-    const functions = now.owners.filter(isCallable).map(spanOf);
+  #linkSignatures(places: Places, place: Place, other: Side): void {
+    const statement = { start: place.span.start - statementLines, end: place.span.end };
+    const functions = place.owners.filter(isCallable).map(spanOf);
     for (const { to } of (functions.length > 0 ? functions : [statement]).flatMap((span) =>
-      now.usesWithin(span),
+      place.usesWithin(span),
     )) {
-      const earlier = isCallable(to) ? old.side.graph.symbol(to.id) : undefined;
-      if (earlier && earlier.signatureHash !== to.signatureHash)
+      const counterpart = isCallable(to) ? other.graph.symbol(to.id) : undefined;
+      if (counterpart && counterpart.signatureHash !== to.signatureHash)
         this.#join(
-          now,
-          this.now.inFile(to.path).filter(({ symbols }) => symbols.includes(to)),
+          place,
+          places.inFile(to.path).filter(({ symbols }) => symbols.includes(to)),
         );
     }
   }
@@ -181,7 +205,8 @@ class Linker {
         now.declared.flatMap((symbol) => removers.get(fullName(symbol)) ?? []).map(({ place }) => place),
       );
       this.#linkImports(old, now);
-      this.#linkSignatures(old, now);
+      this.#linkSignatures(this.now, now, old.side);
+      this.#linkSignatures(this.old, old, now.side);
       if (opener?.path !== now.path) open = 0;
       if (opener && open !== 0) this.#join(now, [opener]);
       open += countOpenBrackets(now.lines) - countOpenBrackets(old.lines);
@@ -193,7 +218,7 @@ class Linker {
 /** Lists the lines that were broken for lack of a name which this piece declares or imports. */
 function findMended(old: Place, now: Place) {
   const { graph } = old.side;
-  const imported = now.symbols.length === 0 ? wordsOf(now.lines) : new Set();
+  const imported = now.symbols.length === 0 ? now.words : new Set();
   return [
     ...(imported.size > 0 ? graph.unresolvedIn(old.path).filter(({ name }) => imported.has(name)) : []),
     ...now.declared.flatMap((symbol) =>

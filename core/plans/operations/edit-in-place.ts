@@ -37,7 +37,7 @@ export async function readEditable({ repository, state, signal }: RepositoryCont
   if (commit && !isMerge(commit)) return commit;
   throw new Refusal(
     'invalid_argument',
-    msg`${shortId(id)} is a merge, so it can only be picked.`,
+    msg`${shortId(id)} is a merge, which cannot be amended, split or moved.`,
     msg`Change the commits that it merges instead.`,
   );
 }

@@ -3,6 +3,7 @@ import type { RepositoryContext } from '../../journal/repository-state';
 import { refLabel } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';
 import type { OutlineEntry } from '../../schemas/plan';
+import { branchesFollow } from '../left-behind';
 import { commitItem, quoteCommit, subjectOf } from '../names';
 import type { Simulation } from '../simulation';
 import type { RebaseRange } from './rebase-range';
@@ -102,5 +103,5 @@ export function describeReplay(
 
 export function warnOfMovingBranches({ state }: RepositoryContext, { refs }: RebaseTodo): Message[] {
   const names = [...refs].filter(([ref, id]) => state.refs.get(ref) !== id).map(([ref]) => refLabel(ref));
-  return names.length > 0 ? [msg`These branches move with their commits: ${names.join(', ')}.`] : [];
+  return names.length > 0 ? [branchesFollow(names.join(', '))] : [];
 }

@@ -103,7 +103,6 @@ export async function rehearseRebase(
       (target ? msg`Rebase ${branch} onto ${target}` : msg`Rebase ${branch} from its root commit`),
     outline: [...changes, ...describeReplay(todo, simulation, movesBase ? target : null)],
     dependsOn: [onto, head, replayed.dependsOn],
-    ...(!isCurrent && { otherBranch: { ref: subject.ref, commit: tip } }),
     ...(!movesBase && !pull && { editsInPlace: { drops: todo.dropped.map(({ id }) => id) } }),
     warnings: [
       ...(discarded.length > 0 ? [oursWarning()] : []),

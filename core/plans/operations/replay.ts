@@ -102,6 +102,7 @@ export async function rehearseReplay(
     }),
   };
   const moves = moveHeadTo(state, tip.id);
+  const onlyOthersMove = tip.id === head.id ? [...replay.refs].at(-1) : undefined;
   const refs = new Map([[state.head.ref ?? 'HEAD', tip.id], ...replay.refs]);
   const { simulated, writes } = await simulation.finish(
     isInMemory ? (keeps ? [] : [[head.tree, tip.tree]]) : undefined,
@@ -126,8 +127,9 @@ export async function rehearseReplay(
 
   return {
     commands: [commandWithTodo(args, lines)],
-    head: moves.head,
-    refs: new Map([...moves.refs, ...replay.refs]),
+    ...(onlyOthersMove
+      ? { refs: replay.refs, otherBranch: { ref: onlyOthersMove[0], commit: onlyOthersMove[1] } }
+      : { head: moves.head, refs: new Map([...moves.refs, ...replay.refs]) }),
     simulated,
     writes: isInMemory ? writes : [...new Set([...writes, ...(keeps?.paths ?? [])])],
     dependsOn: [replay.args, lines, typed, simulation.method.strategies, simulation.method.options],

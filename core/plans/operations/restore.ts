@@ -12,7 +12,7 @@ import { splitRecords } from '../../git/formats/records';
 import { ScratchCommits } from '../../git/merging/scratch-commits';
 import { readGit } from '../../git/run';
 import { Disk } from '../../journal/disk';
-import { isSkipWorktree, type RepositoryContext } from '../../journal/repository-state';
+import { changedPaths, isSkipWorktree, type RepositoryContext } from '../../journal/repository-state';
 import { checkoutOf, restore, withObstaclesRemoved } from '../../journal/restore';
 import { emptyState } from '../../journal/stored-state';
 import { keepAsFile } from '../../journal/transaction';
@@ -48,10 +48,10 @@ async function readSource(
   const untracked = isStash ? await findCommit(repository, `${commit}^3`, signal) : null;
   const tracked = splitRecords((await readGit(repository, ['ls-files', '-z'], { paths, signal })).stdout);
   const entries: Entries = new Map(tracked.map((path) => [path, null]));
-  for (const tree of [commit, ...(untracked ? [untracked] : [])])
-    for (const { path, to } of await diffTrees(repository, null, tree, { paths, signal }))
-      entries.set(path, to);
-  return entries;
+  const committed = await diffTrees(repository, null, commit, { paths, signal });
+  const stashed = untracked ? await diffTrees(repository, null, untracked, { paths, signal }) : [];
+  for (const { path, to } of [...committed, ...stashed]) entries.set(path, to);
+  return { entries, untracked: stashed.map(({ path }) => path) };
 }
 
 async function readSides(context: RepositoryContext, rev: string, paths: readonly string[]): Promise<Sides> {
@@ -59,7 +59,7 @@ async function readSides(context: RepositoryContext, rev: string, paths: readonl
   for (const path of paths) if (path !== '.') requireWorkPath(path);
   const commit = await resolveCommit(repository, rev, signal);
   const label = await nameRevision(context, rev, commit);
-  const entries = await readSource(context, commit, paths);
+  const { entries, untracked } = await readSource(context, commit, paths);
   const missing = paths.find((path) => path !== '.' && !entries.keys().some(withinAny([path])));
   if (missing !== undefined) {
     throw new Refusal(
@@ -69,8 +69,11 @@ async function readSides(context: RepositoryContext, rev: string, paths: readonl
     );
   }
   const disk = new Disk(repository.root);
+  const differing = await diffTrees(repository, state.head.commit, commit, { signal });
+  const mayDiffer = new Set([...differing.map(({ path }) => path), ...changedPaths(state), ...untracked]);
   for (const [path, entry] of entries) {
-    requireWorkPath(path);
+    if (!mayDiffer.has(path)) entries.delete(path);
+    else requireWorkPath(path);
     if (isSubmodule(entry) || isSkipWorktree(state, path) || disk.isRepository(path)) entries.delete(path);
   }
   const { present = [], absent = [] } = Object.groupBy(entries.keys(), (path) =>
