@@ -154,7 +154,7 @@ export interface Graph {
    * implements.
    */
   usesOf(symbol: GraphSymbol): readonly Use[];
-  /** Returns those of `usesOf` that are in one file, without opening the others. */
+  /** Returns a symbol's uses in one file, without opening the others. They include those that the compiler forbids. */
   usesOfIn(symbol: GraphSymbol, path: string): readonly Use[];
   /** Returns the files that may use a name. It opens none, so it tells what asking for the uses would cost. */
   filesMentioning(name: string): readonly string[];

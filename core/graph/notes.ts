@@ -43,8 +43,6 @@ export interface GraphNotes {
   of(path: string): FileNotes;
   /** Returns the files whose notes have this name as `quoted`. */
   quoting(name: string): readonly string[];
-  /** Returns the files that have a use of this name, resolved or not. */
-  mentioning(name: string): readonly string[];
   filesWith(kind: NotedKind): readonly string[];
   /** Returns the role that `.gitattributes` gives a file, if it gives one. */
   declaredRole(path: string): Extract<Role, 'product' | 'generated'> | undefined;
@@ -53,7 +51,6 @@ export interface GraphNotes {
 export const noNotes: GraphNotes = {
   of: () => ({}),
   quoting: () => [],
-  mentioning: () => [],
   filesWith: () => [],
   declaredRole: () => undefined,
 };

@@ -2,11 +2,8 @@ import { posix } from 'node:path';
 import { fullName } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
 import type { GraphSymbol, Use } from '../graph';
+import { isPrivate, isPrivateToFile } from '../resolve/unit';
 import type { Fault, Inspection } from './fault';
-
-function isPrivate({ signature, name }: GraphSymbol): boolean {
-  return /\bprivate\s/.test(signature.slice(0, signature.indexOf(name)));
-}
 
 /** In Rust, an item with no `pub` is seen by its own module and by those inside it. */
 function isOutsideModule({ path }: GraphSymbol, use: Use): boolean {
@@ -22,8 +19,11 @@ export function findHiddenUses({ after, changes }: Inspection): Fault[] {
       symbol.path.endsWith('.rs') && /^pub\b/.test(old.signature) && !/^pub\b/.test(symbol.signature);
     if (!lostPub && (!isPrivate(symbol) || isPrivate(old))) return [];
     const message = msg`${fullName(old)} is no longer exported, and is still used.`;
-    return after.graph
-      .usesOf(symbol)
+    const { graph } = after;
+    const uses = isPrivateToFile(symbol)
+      ? graph.filesMentioning(symbol.name).flatMap((path) => graph.usesOfIn(symbol, path))
+      : graph.usesOf(symbol);
+    return uses
       .filter(
         (use) =>
           use.confidence === 'certain' &&

@@ -29,7 +29,7 @@ export function graphOver(
 ): Graph {
   const open = memoize(sources.open);
   const candidatesFor = termFinder(indexed.indexes);
-  const finder = (kind: 'quoted' | 'mentioned' | 'noted') =>
+  const finder = (kind: 'quoted' | 'noted') =>
     memoize((text: string) =>
       [...candidatesFor([[kind, text]])].filter((path) => {
         const file = open(path);
@@ -40,7 +40,6 @@ export function graphOver(
     notes: {
       of: (path: string) => notesIn(open(path)),
       quoting: finder('quoted'),
-      mentioning: finder('mentioned'),
       filesWith: finder('noted'),
       declaredRole: declaredRoles(indexed.manifests),
     },

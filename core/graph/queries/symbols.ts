@@ -1,4 +1,5 @@
-import type { Graph, GraphSymbol, Use } from '../graph';
+import type { Graph, GraphSymbol, UnresolvedUse, Use } from '../graph';
+import { isPrivateToFile } from '../resolve/unit';
 
 export function isCallable({ kind, arity }: GraphSymbol): boolean {
   return arity !== undefined || kind === 'function' || kind === 'method' || kind === 'constructor';
@@ -46,4 +47,10 @@ export function targetsOf(graph: Graph, { to }: Use): GraphSymbol[] {
     for (const override of graph.subs(target)) targets.add(override);
   }
   return [...targets];
+}
+
+/** Returns the unresolved uses of a symbol's name, in the files that could mean that symbol. */
+export function unresolvedNamesakes(graph: Graph, symbol: GraphSymbol): readonly UnresolvedUse[] {
+  const { name, path } = symbol;
+  return isPrivateToFile(symbol) ? graph.usesNamedIn(path, name).unresolved : graph.unresolvedNamed(name);
 }

@@ -11,7 +11,7 @@ import { providerFinder } from './providers';
 import { routeFinder } from './routes';
 import type { SourceFile, Sources } from './sources';
 import { targetFinder } from './targets';
-import { type CompilationUnit, type Declaration, hasCallableKind } from './unit';
+import { type CompilationUnit, type Declaration, hasCallableKind, isPrivateToFile } from './unit';
 import { optionsOf } from './value';
 
 const byPosition = (a: UseSite, b: UseSite) =>
@@ -214,7 +214,9 @@ export function resolveGraph(
         ? used.map(({ to }) => to)
         : symbolsIn(path).filter((declared) => isAt(declared, line, column));
     },
-    usesOf: memoize((target: GraphSymbol) => usesOf(own(target))),
+    usesOf: memoize((target: GraphSymbol) =>
+      usesOf(own(target), isPrivateToFile(target) ? target.path : undefined),
+    ),
     usesFrom: (user) => usesByUser(user.path).get(user) ?? [],
     usesIn,
     usesNamedIn,

@@ -81,6 +81,15 @@ export class Declaration implements GraphSymbol {
   }
 }
 
+export function isPrivate({ signature, name }: GraphSymbol): boolean {
+  return /\bprivate\s/.test(signature.slice(0, signature.indexOf(name)).replace(/"[^"]*(?:"|$)/g, ''));
+}
+
+/** Checks for a private method of Java or Kotlin, which the compiler lets no other file call. */
+export function isPrivateToFile(symbol: GraphSymbol): boolean {
+  return symbol.kind === 'method' && /\.(?:java|kt)$/.test(symbol.path) && isPrivate(symbol);
+}
+
 /** Checks whether a member is in a block that implements a trait for a type. */
 export const isInTraitBlock = ({ unit, fact }: Declaration) =>
   Boolean(unit.scope(fact.scope).extension?.bases?.length);

@@ -6,7 +6,7 @@ import { categoryOf } from '../identity/pairs';
 import { byConfidence } from '../queries/calls';
 import { byLocation, toCallSite, toSymbolInfo, uniqueBy } from '../queries/results';
 import { rankOfRole, roleOfSymbol, roleOfUse } from '../queries/roles';
-import { outsideUsesOf } from '../queries/symbols';
+import { outsideUsesOf, unresolvedNamesakes } from '../queries/symbols';
 import { findTests } from '../queries/tested';
 import type { Compared } from './compare';
 
@@ -16,8 +16,8 @@ const mostRanges = 30;
 /** Returns the uses of a changed symbol, those in product code first. A possible use is listed after certain ones. */
 export function callersOf(graph: Graph, { change, symbol }: SymbolChange): Use[] {
   if (change === 'removed') return [];
-  const isAlone = graph.symbolsNamed(symbol.name).length === 1;
-  const uses = outsideUsesOf(graph, symbol).filter(({ confidence }) => confidence === 'certain' || isAlone);
+  const isAlone = () => graph.symbolsNamed(symbol.name).length === 1;
+  const uses = outsideUsesOf(graph, symbol).filter(({ confidence }) => confidence === 'certain' || isAlone());
   const rankOf = (use: Use) => rankOfRole(roleOfUse(graph, use));
   const ordered = uses.sort((one, other) => rankOf(one) - rankOf(other) || byConfidence(one, other));
   return uniqueBy(ordered, ({ path, line }) => `${path}:${line}`);
@@ -86,7 +86,7 @@ export function describeChange(
   const open =
     change === 'removed'
       ? []
-      : graph.unresolvedNamed(symbol.name).filter(({ reason }) => reason === 'unknown');
+      : unresolvedNamesakes(graph, symbol).filter(({ reason }) => reason === 'unknown');
   const unresolvedCount = open.filter(({ path, line }) => !listedPlaces.has(`${path}:${line}`)).length;
   const signatureOf = ({ signature }: { signature: string }) => (hasNewSignature ? { signature } : {});
   const isDisplaced = change === 'moved' || change === 'renamed';

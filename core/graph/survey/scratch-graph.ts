@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Graph } from '../graph';
 import { copyOf } from '../index/graph-from';
 
-const maxOpenedFiles = 1500;
+const maxOpenedFiles = 1000;
 
 /**
  * Hands out copies of a graph for work that reads much of it. A graph keeps all that it has resolved, so a copy is

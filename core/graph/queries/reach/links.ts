@@ -2,6 +2,7 @@ import { fullName } from '../../../schemas/graph';
 import { msg } from '../../../schemas/message';
 import type { Graph, GraphSymbol, Use } from '../../graph';
 import { lastName } from '../../parse/summarize';
+import { isPrivateToFile } from '../../resolve/unit';
 import { notesOf, perGraph } from '../per-graph';
 import { roleByName } from '../roles';
 import { isCallable, isFromOutside, isType, outsideUsesOf } from '../symbols';
@@ -104,6 +105,7 @@ const isTestPath = perGraph((_, path: string) => roleByName(path) === 'test');
 /** Returns the files that have the name by which some code is usually used. */
 function likelyUsersOf(graph: Graph, code: Code): readonly string[] {
   if (typeof code === 'string') return [];
+  if (isPrivateToFile(code)) return [code.path];
   const { kind, name, container = name } = code;
   return graph.filesMentioning(
     kind === 'constructor' ? container.slice(container.lastIndexOf('.') + 1) : name,

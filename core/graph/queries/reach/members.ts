@@ -1,6 +1,7 @@
 import { fullName } from '../../../schemas/graph';
 import { msg } from '../../../schemas/message';
 import type { Graph, GraphSymbol } from '../../graph';
+import { isPrivateToFile } from '../../resolve/unit';
 import { perGraph } from '../per-graph';
 import { isDeclaredIn, outsideUsesOf } from '../symbols';
 import {
@@ -27,9 +28,9 @@ export const relativesOf = perGraph(
  * fulfil an interface with a method that it inherits, and a property may replace a base's field.
  */
 function inheritedLinks(graph: Graph, member: GraphSymbol, owner: GraphSymbol): Link[] {
-  const namesakes = graph.symbolsNamed(member.name).filter((other) => other !== member && other.container);
-  if (namesakes.length === 0) return [];
   const [relatives, subtypes] = [relativesOf(graph, owner), withSubtypes(graph, owner)];
+  if (relatives.size === subtypes.length) return [];
+  const namesakes = graph.symbolsNamed(member.name).filter((other) => other !== member && other.container);
   // The uses of a method already include those of the methods that it overrides.
   const overridden = member.kind === 'method' ? withBases(graph, member) : [];
   return namesakes
@@ -87,7 +88,7 @@ export function memberLinks(graph: Graph, member: GraphSymbol, isUsed: boolean):
   return owners.flatMap((owner) => [
     ...linksFromOwner(graph, member, owner, isUsed),
     ...accessorLinks(graph, member),
-    ...(member.kind === 'constructor' ? [] : inheritedLinks(graph, member, owner)),
+    ...(member.kind === 'constructor' || isPrivateToFile(member) ? [] : inheritedLinks(graph, member, owner)),
   ]);
 }
 

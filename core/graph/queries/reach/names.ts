@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { type Message, msg } from '../../../schemas/message';
 import type { Graph, GraphSymbol } from '../../graph';
 import { notesOf, perGraph } from '../per-graph';
-import { isCallable, isDeclaredIn } from '../symbols';
+import { isCallable, isDeclaredIn, unresolvedNamesakes } from '../symbols';
 import { declarationOf, ownersOf } from './implicit';
 import { type Link, linkFrom } from './link';
 import { relativesOf } from './members';
@@ -25,8 +25,8 @@ const linesQuoting = perGraph((graph, word: string): Line[] => {
 
 /** The places that use a member of this name on a value that seemed to come from an outside package. */
 const linesTakenForOutside = perGraph((graph, name: string): Line[] =>
-  notesOf(graph)
-    .mentioning(name)
+  graph
+    .filesMentioning(name)
     .filter((path) => duckTyped.test(path))
     .flatMap((path) => {
       const [any] = graph.symbolsIn(path);
@@ -96,11 +96,9 @@ export function nameLinks(graph: Graph, symbol: GraphSymbol): Link[] {
   const owners = ownersOf(graph, symbol);
   const language = graph.file(symbol.path)?.language;
   const unresolved = [
-    ...graph
-      .unresolvedNamed(name)
-      .filter(({ reason, path }) =>
-        symbol.container ? reason !== 'undeclared' : reason !== 'unknown' || duckTyped.test(path),
-      ),
+    ...unresolvedNamesakes(graph, symbol).filter(({ reason, path }) =>
+      symbol.container ? reason !== 'undeclared' : reason !== 'unknown' || duckTyped.test(path),
+    ),
     ...(symbol.kind === 'constructor' ? [] : linesTakenForOutside(graph, name)),
   ]
     .filter(({ path }) => graph.file(path)?.language === language)
@@ -119,8 +117,7 @@ export function nameLinks(graph: Graph, symbol: GraphSymbol): Link[] {
   });
   const computed = isCallable(symbol) || symbol.kind === 'class' ? computedLinks(graph, symbol) : [];
   // The resolver makes no guess for a name that many methods share. With the type, it is as good as a possible call.
-  const calls = graph
-    .unresolvedNamed(name)
+  const calls = unresolvedNamesakes(graph, symbol)
     .filter(
       ({ kind, reason, path }) =>
         kind === 'call' &&
