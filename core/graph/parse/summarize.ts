@@ -45,6 +45,17 @@ export function withoutLocals({ uses, expressions, scopes }: FileFacts): UseFact
   return uses.filter(({ target }) => isKept(target));
 }
 
+/** What `super`, `this` and the like are aliases of: the class around them, or its base. */
+export const enclosingClass = '<class>';
+
+/** Returns what a word is an alias of, where it stands for an expression with no last name. */
+function unnamedOriginal(facts: FileFacts, value: Expr, word: string): string {
+  const node = facts.expressions[value];
+  if (node?.[0] === 'super' || node?.[0] === 'this') return enclosingClass;
+  const options = node?.[0] === 'union' ? (node.slice(1) as Expr[]) : [];
+  return options.length > 0 && options.every((option) => lastName(facts, option) === word) ? word : '';
+}
+
 function isClassLike({ expressions, symbols }: FileFacts, value: Expr): boolean {
   const node = expressions[value];
   return (
@@ -56,7 +67,7 @@ function isClassLike({ expressions, symbols }: FileFacts, value: Expr): boolean 
 export function summarizeFacts(facts: FileFacts, sha256: string): Omit<FileSummary, 'surface'> {
   const aliases = new Map<string, [string, string]>();
   const noteAlias = (value: Expr, alias: string) => {
-    const original = lastName(facts, value);
+    const original = lastName(facts, value) || unnamedOriginal(facts, value, alias);
     if (original !== alias) aliases.set(`${original} ${alias}`, [original, alias]);
   };
   for (const { name, target } of facts.uses) noteAlias(target, name);

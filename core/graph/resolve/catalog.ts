@@ -1,5 +1,6 @@
 import { fileScope } from '../facts';
 import { familyOf, type Language, type ModuleResolver } from '../language';
+import { enclosingClass } from '../parse/summarize';
 import { memoize } from './memoize';
 import { type IndexTerms, type Sources, type TermKind, termsOf } from './sources';
 import { CompilationUnit, type Declaration } from './unit';
@@ -100,10 +101,10 @@ export class Catalog {
     ]);
   }
 
-  /** Returns the words that stand in a file for something with no name of its own, as `super` does. */
+  /** Returns the words that stand in a file for the class around them or its base, as `super` does. */
   relativeNamesIn(path: string): string[] {
     const unit = this.unitAt(path);
-    return unit ? aliasesIn(unit, '') : [];
+    return unit ? aliasesIn(unit, enclosingClass) : [];
   }
 
   readonly #aliasesOf = memoize((name: string) => [

@@ -57,7 +57,10 @@ export class Evaluator {
     if (known) return known;
     const node = unit.facts.expressions.at(expr);
     if (!node) return unknownValue;
-    if (this.#pending.length > maxDepth || this.#pending.includes(node)) {
+    // Looking up the name of a base may ask for that very base, which must not then be remembered as unknown.
+    const type = node[0] === 'instance' && unit.facts.expressions.at(node[1]);
+    const isOwnBase = type && !substitution && !values[node[1] as Expr] && this.#pending.includes(type);
+    if (this.#pending.length > maxDepth || isOwnBase || this.#pending.includes(node)) {
       this.shortCuts++;
       return unknownValue;
     }

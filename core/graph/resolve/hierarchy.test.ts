@@ -41,3 +41,18 @@ test('a subtype is found through an alias, a wrapper and a variable', async () =
   const names = graph.subs(symbolOf(graph, 'Base')).map(({ name }) => name);
   expect(names.sort()).toEqual(['Held', 'Renamed', 'Wrapped']);
 });
+
+test('a mixin is a base even if the use of its name is resolved first', async () => {
+  const graph = await graphOf({ 'a.rb': 'module Shared\nend\nmodule User\n  include Shared\nend\n' });
+  graph.usesIn('a.rb');
+  expect(graph.supers(symbolOf(graph, 'User')).map(({ name }) => name)).toEqual(['Shared']);
+});
+
+test('a class is constructed by a `new()` in a file that never names it', async () => {
+  const graph = await graphOf({
+    'Level.cs':
+      'class Level { public Level(int n) {} }\nclass Log { public static void Use(Level level) {} }',
+    'App.cs': 'class App { void Run() { Log.Use(new(1)); } }',
+  });
+  expect(callersOf(graph, 'Level.Level')).toEqual(['App.cs:1']);
+});

@@ -138,7 +138,9 @@ export function resolveGraph(
   const namesOf = memoize((symbol: Declaration) => {
     const type = symbol.kind === 'constructor' ? evaluator.types.ownerOf(symbol) : symbol;
     const types = type && type !== symbol ? hierarchy.descendants(type).map(({ name }) => name) : [];
-    return { names: [...catalog.withAliases([symbol.name, ...types])], isClass: type?.kind === 'class' };
+    const isClass = type?.kind === 'class';
+    // A word that stands for an inferred type, as `new()` does in C#, may mean any class.
+    return { names: [...catalog.withAliases([symbol.name, ...types, ...(isClass ? [''] : [])])], isClass };
   });
 
   function directUsesOf(symbol: Declaration, only?: string): Use[] {
