@@ -32,13 +32,8 @@ async function readFolder(location: string) {
  * Checks Git's list against the disk, since it includes deleted files and those outside a sparse checkout, and has
  * no types.
  */
-async function listOnDisk(
-  { repository, signal }: Policy,
-  paths: string[],
-  isWanted: (path: string) => boolean,
-): Promise<Listed[]> {
-  const wanted = (await listWorkingFiles(repository, { paths, signal })).filter(isWanted);
-  const folders = Map.groupBy(wanted, posix.dirname);
+async function keepOnDisk({ repository }: Policy, paths: readonly string[]): Promise<Listed[]> {
+  const folders = Map.groupBy(paths, posix.dirname);
   const listings = [...folders].map(async ([folder, files]) => {
     const found = await readFolder(join(repository.root, folder)).catch(() => []);
     const byName = new Map(found.map((entry) => [entry.name.normalize(), entry]));
@@ -76,7 +71,7 @@ export async function listMatching(
     ? (await listTree(repository, rev, { paths, signal, recursive: true })).filter(({ path }) =>
         isWanted(path),
       )
-    : await listOnDisk(policy, paths, isWanted);
+    : await keepOnDisk(policy, (await listWorkingFiles(repository, { paths, signal })).filter(isWanted));
   const isIgnored = await policy.ignoredAt(rev);
   return listed.filter(({ path }) => !isIgnored(path)).sort(byPath);
 }
@@ -97,9 +92,44 @@ export async function* withoutRefusedLinks(
   }
 }
 
+function depthOf(directory: string): number {
+  return directory ? directory.split('/').length : 0;
+}
+
+/** As `listFiles` on disk. A path of more than `length` names only shows that its folder exists, so few are kept. */
+async function listShallowFiles(policy: Policy, directory: string, length: number): Promise<Listed[]> {
+  const { repository, signal } = policy;
+  const listed = await listWorkingFiles(repository, { paths: directory ? [directory] : [], signal });
+  const isIgnored = await policy.ignoredAt(undefined);
+  const isShown = (path: string) => !policy.withholds(path) && !isIgnored(path);
+  const byFolder = Map.groupBy(listed, (path) => {
+    const names = path.split('/', length + 1);
+    return names.length > length ? names.slice(0, length).join('/') : '';
+  });
+  const found = [...byFolder].map(async ([folder, paths]) => {
+    const first = folder ? paths.find(isShown) : undefined;
+    const witness = first ? await keepOnDisk(policy, [first]) : [];
+    return witness.length > 0 ? witness : keepOnDisk(policy, paths.filter(isShown));
+  });
+  return (await Promise.all(found)).flat().sort(byPath);
+}
+
+/** The files and folders that a tool may see, down to a depth below `directory`, in path order. */
+export async function listToDepth(
+  policy: Policy,
+  directory: string,
+  rev: string | undefined,
+  depth: number,
+): Promise<Listed[]> {
+  const files = await (rev
+    ? listFiles(policy, directory, rev)
+    : listShallowFiles(policy, directory, depthOf(directory) + depth));
+  return toDepth(files, directory, depth);
+}
+
 /** The files and folders down to a depth below `directory`, in path order. */
 export function toDepth(files: readonly Listed[], directory: string, depth: number): Listed[] {
-  const above = directory ? directory.split('/').length : 0;
+  const above = depthOf(directory);
   const types = new Map<string, EntryType>();
   for (const { path, type } of files) {
     const names = path.split('/');

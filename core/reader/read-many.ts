@@ -18,6 +18,25 @@ function toSkippedFile(path: string, error: unknown): SkippedFile {
   return { path, reason: code, message };
 }
 
+/** Returns a test for the paths that `expand` may choose, so that no other is looked for on disk. */
+function mayName(given: string): (path: string) => boolean {
+  // A name that is refused chooses nothing, and `expand` says why.
+  const unlessRefused = (create: () => (path: string) => boolean) => {
+    try {
+      return create();
+    } catch (error) {
+      if (error instanceof Refusal) return () => false;
+      throw error;
+    }
+  };
+  const isBelow = unlessRefused(() => {
+    const folder = projectPath(given);
+    return (path) => isWithin(path, folder);
+  });
+  const matches = unlessRefused(() => globMatcher(given));
+  return (path) => isBelow(path) || matches(path);
+}
+
 /** Expands a file, a folder or a glob into paths. A name such as `app/[id]/page.ts` is first tried as a file. */
 function expand(given: string, listed: readonly string[]): string[] {
   const path = projectPath(given);
@@ -35,7 +54,9 @@ export async function readMany(
   { paths, exclude }: { paths: readonly string[]; exclude: readonly string[] },
   rev: string | undefined,
 ): Promise<ReadManyResult> {
-  const listed = (await listMatching(policy, '', rev, isProjectPath)).map(({ path }) => path);
+  const matchers = paths.map(mayName);
+  const isAsked = (path: string) => matchers.some((matches) => matches(path)) && isProjectPath(path);
+  const listed = (await listMatching(policy, '', rev, isAsked)).map(({ path }) => path);
   const isExcluded = pathMatcher(exclude);
   const files: ReadManyResult['files'] = [];
   const skipped: SkippedFile[] = [];

@@ -33,6 +33,15 @@ test('a page of a diff takes one Git for its patches, and a plan gives its files
   expect(pages.flatMap(({ operation }) => operation.paths)).toEqual(paths);
 });
 
+test('a folder is listed if any file deep in it is on disk and may be seen', async () => {
+  const project = sandbox.repository();
+  project.commit('Add', filled(['a/1/gone', 'a/2/here', 'b/1/gone', 'c/1/.env'], 'text'));
+  project.write({ 'a/1': null, 'b/1/gone': null });
+  expect((await tool(project, 'list_files', { depth: 1 })).entries).toEqual([
+    { path: 'a', type: 'directory' },
+  ]);
+});
+
 test('a page of plans rehearses only the plans on it', async () => {
   const project = sandbox.repository();
   project.commit('Add', { 'a.txt': 'a\n' });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { runQuery } from '../graph/client';
 import { globFiles } from '../reader/glob';
-import { type Listed, listFiles, noSuchFolder, toDepth, withoutRefusedLinks } from '../reader/listing';
+import { type Listed, listToDepth, noSuchFolder, withoutRefusedLinks } from '../reader/listing';
 import { followPath } from '../reader/policy/links';
 import { openReadable, readFilePage } from '../reader/read-file';
 import { readMany } from '../reader/read-many';
@@ -73,9 +73,8 @@ const listFilesTool = defineTool({
   async run({ directory: given, depth, skip, rev }, context) {
     const { policy, commit } = await resolveReadContext(context, rev);
     const directory = await followPath(policy, given, commit, 'folder');
-    const files = await listFiles(policy, directory, commit);
-    if (directory && files.length === 0) throw noSuchFolder(given);
-    const listed = toDepth(files, directory, depth);
+    const listed = await listToDepth(policy, directory, commit, depth);
+    if (directory && listed.length === 0) throw noSuchFolder(given);
     const entries: Listed[] = [];
     for await (const entry of withoutRefusedLinks(policy, listed.slice(skip), commit)) {
       if (entries.length === entriesPerPage) return { entries, nextSkip: listed.indexOf(entry) };
