@@ -1,4 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
+import { setTimeout as pause } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { _electron, type ElectronApplication, expect, type Page } from '@playwright/test';
 import { ensureElectron } from '../../scripts/setup/electron.mjs';
@@ -23,11 +24,8 @@ export function startApp(env: Environment, target?: string, program = [ensureEle
   });
 }
 
-/**
- * One running app for all of a worker's scenarios, since starting Electron costs more than most of them do. Each scenario
- * gets a new window and page, empty page storage, and its own environment, and with that its own settings folder.
- */
-export class SharedApp {
+/** A process of the app that outlives its windows. */
+class RunningApp {
   private constructor(
     readonly app: ElectronApplication,
     private readonly sandbox: Sandbox,
@@ -54,35 +52,30 @@ export class SharedApp {
       globalThis.forScenarios = { children, errors, keeper, env: { ...process.env } };
     }, first.url());
     await isKeeperOpen;
-    const shared = new SharedApp(app, sandbox);
+    const shared = new RunningApp(app, sandbox);
     await shared.reset();
     return shared;
   }
 
   /** Opens a window in the way that a second start of the app does. */
   async open(env: Environment, target = ''): Promise<Page> {
-    const opened = this.app.waitForEvent('window');
-    await this.app.evaluate(
+    const opened = this.app.waitForEvent('window', { timeout: 20_000 });
+    const asked = this.app.evaluate(
       ({ app }, { env, path }) => {
         Object.assign(process.env, env);
         app.emit('second-instance', {}, [], '', { path });
       },
       { env, path: encodeURIComponent(target) },
     );
-    // Playwright reports a window once it has seen its page arrive, and may have attached too late for that.
-    const again = setTimeout(() => {
-      console.warn('No window was reported, so its page is loaded again.');
-      void this.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.reload());
-    }, 15_000);
-    return opened.finally(() => clearTimeout(again));
+    return (await Promise.all([opened, asked]))[0];
   }
 
   /**
    * Ends what a scenario left behind: its windows, its child processes, such as the code graph's, and its variables.
-   * It fails if the main process has thrown an uncaught error since the last reset.
+   * It gives the errors that the main process has not caught since the last reset.
    */
-  async reset() {
-    const uncaught = await this.app.evaluate(async ({ BrowserWindow, session }) => {
+  reset() {
+    return this.app.evaluate(async ({ BrowserWindow, session }) => {
       const { once } = process.getBuiltinModule('node:events');
       const { children, errors, env } = globalThis.forScenarios;
       for (const frame of BrowserWindow.getAllWindows()) frame.destroy();
@@ -93,11 +86,67 @@ export class SharedApp {
       Object.assign(process.env, env);
       return errors.splice(0);
     });
-    expect(uncaught).toEqual([]);
+  }
+
+  /** Says what the main process is waiting for, and kills it. */
+  async abandon() {
+    const asked = this.app.evaluate(({ BrowserWindow }) => ({
+      windows: BrowserWindow.getAllWindows().length,
+      waitsFor: process.getActiveResourcesInfo(),
+      children: [...globalThis.forScenarios.children].map(({ spawnargs, exitCode, stdout }) =>
+        [spawnargs[1], exitCode, stdout?.closed].join(' '),
+      ),
+    }));
+    console.warn(
+      await Promise.race([asked.catch(() => 'It has ended.'), pause(2000, 'It does not answer.')]),
+    );
+    this.app.process().kill('SIGKILL');
+    this.sandbox.dispose();
   }
 
   async stop() {
     await this.app.close();
     this.sandbox.dispose();
+  }
+}
+
+/**
+ * One running app for all of a worker's scenarios, since starting Electron costs more than most of them do. Each scenario
+ * gets a new window and page, empty page storage, and its own environment, and with that its own settings folder.
+ *
+ * Between scenarios a busy window is destroyed and its Git processes are killed. Once in a few hundred times, Electron
+ * then crashes or opens no further window. That is no scenario's result, so the app is replaced, with a warning.
+ */
+export class SharedApp {
+  #running: RunningApp | undefined;
+
+  async open(env: Environment, target?: string): Promise<{ app: ElectronApplication; page: Page }> {
+    const isFresh = !this.#running;
+    this.#running ??= await RunningApp.start();
+    try {
+      return { app: this.#running.app, page: await this.#running.open(env, target) };
+    } catch (error) {
+      await this.#abandon(error);
+      if (isFresh) throw error;
+      return this.open(env, target);
+    }
+  }
+
+  /** Cleans up after a scenario. It fails if the main process did not catch an error. */
+  async reset() {
+    // A crash during the scenario is its own failure.
+    expect(this.#running?.app.process().signalCode).toBeNull();
+    const uncaught = await this.#running?.reset().catch((error) => this.#abandon(error));
+    expect(uncaught ?? []).toEqual([]);
+  }
+
+  async stop() {
+    await this.#running?.stop();
+  }
+
+  async #abandon(cause: unknown) {
+    console.warn(`The shared app is replaced. ${String(cause).split('\n')[0]}`);
+    await this.#running?.abandon();
+    this.#running = undefined;
   }
 }

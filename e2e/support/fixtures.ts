@@ -158,7 +158,7 @@ export type Launch = (folder?: { root: string }, options?: LaunchOptions) => Pro
 
 interface WorkerFixtures {
   display: undefined;
-  sharedApp: () => Promise<SharedApp>;
+  sharedApp: SharedApp;
 }
 
 export const test = base.extend<{ sandbox: Sandbox; launch: Launch }, WorkerFixtures>({
@@ -168,12 +168,9 @@ export const test = base.extend<{ sandbox: Sandbox; launch: Launch }, WorkerFixt
 
   sharedApp: [
     async ({ display: _ }, use) => {
-      let started: Promise<SharedApp> | undefined;
-      await use(() => {
-        started ??= SharedApp.start();
-        return started;
-      });
-      await (await started)?.stop();
+      const shared = new SharedApp();
+      await use(shared);
+      await shared.stop();
     },
     { scope: 'worker' },
   ],
@@ -190,10 +187,11 @@ export const test = base.extend<{ sandbox: Sandbox; launch: Launch }, WorkerFixt
     const pageErrors: string[] = [];
     await use(async (folder, { env: extra, program, ownProcess, workspace, assistant } = {}) => {
       const env = { ...sandbox.env, ...extra };
-      const shared = ownProcess || program || launched.length > 0 ? undefined : await sharedApp();
+      const isOwn = ownProcess || program || launched.length > 0;
+      const shared = isOwn ? undefined : await sharedApp.open(env, folder?.root);
       const app = shared?.app ?? (await startApp(env, folder?.root, program));
-      const page = await (shared?.open(env, folder?.root) ?? app.firstWindow());
-      launched.push({ page, end: () => shared?.reset() ?? app.close().catch(() => {}) });
+      const page = shared?.page ?? (await app.firstWindow());
+      launched.push({ page, end: () => (shared ? sharedApp.reset() : app.close().catch(() => {})) });
       page.on('pageerror', (error) => pageErrors.push(error.stack ?? error.message));
       // The display's own pointer rests over the window, and a new layout would tell the page so, closing a submenu.
       await inBusyMain(async () =>
