@@ -5,7 +5,7 @@ import { StoreFile } from './store-file';
 import { WeakValues } from './weak-values';
 
 const spareRows = 5000;
-const recentFiles = 400;
+const recentFiles = 250;
 
 /**
  * Thrown when the store no longer has a row that a graph depends on, because it was deleted, damaged or

@@ -80,21 +80,13 @@ async function rankBest(nextGraph: () => Promise<Graph>, candidates: readonly Ca
   return best;
 }
 
-/**
- * Ranks product functions by how often they changed in a period, how long they are, how much depends on them and how
- * little they are tested. `bases` are the folders in which coverage reports were looked for.
- */
-export async function readRadar(
-  graph: Graph,
-  { skip = 0, limit = 200, days }: Paging & { days?: number | undefined },
-  context: SourcedContext,
-): Promise<Radar & { nextSkip: number | null; bases: string[] }> {
-  const { repository, signal, source } = context;
+/** Measures every function, and returns the `count` that could score highest, with the import cycles. */
+async function measureAll(graph: Graph, count: number, days: number | undefined, context: SourcedContext) {
+  const { repository, signal } = context;
   const paths = new Set(graph.paths());
-  const [{ files, reports, notes }, { period, isCut, changesOf }, shallow, survey] = await Promise.all([
+  const [{ files, reports, notes }, { period, isCut, changesOf }, survey] = await Promise.all([
     readCoverage(repository, paths),
     readChurn(repository, days, signal),
-    readShallowCommits(repository),
     surveyOf(graph, context),
   ]);
   const measured: Omit<Candidate, 'highest'>[] = [];
@@ -126,12 +118,39 @@ export async function readRadar(
   }
   const isShipped = shippedAmong([...product]);
   const shipped = measured.filter(({ path }) => isShipped(path));
+  const candidates = toCandidates(shipped);
+  // No candidate loses more than this share for having a test, so those further down can never be among the best.
+  const least =
+    (candidates[count - 1]?.highest ?? 0) *
+    untestedFactor({ coverage: null, tested: 'yes', testDistance: 1 });
+  return {
+    candidates: candidates.filter(({ highest }) => highest >= least),
+    cycles: importCycles(imports, (path) => product.has(path)),
+    ...{ period, isCut, reports, notes, bases: reportBases(paths) },
+  };
+}
+
+/**
+ * Ranks product functions by how often they changed in a period, how long they are, how much depends on them and how
+ * little they are tested. `bases` are the folders in which coverage reports were looked for.
+ */
+export async function readRadar(
+  graph: Graph,
+  { skip = 0, limit = 200, days }: Paging & { days?: number | undefined },
+  context: SourcedContext,
+): Promise<Radar & { nextSkip: number | null; bases: string[] }> {
+  const { repository, signal, source } = context;
+  const count = skip + limit + 1;
+  const [{ candidates, cycles, period, isCut, reports, notes, bases }, shallow] = await Promise.all([
+    measureAll(graph, count, days, context),
+    readShallowCommits(repository),
+  ]);
   // The searches for tests share most of their work, so they use copies of the graph, which are dropped afterwards.
   const nextGraph = scratchGraphs(graph, signal);
   const { best, ...page } = pageOfEach(
     {
-      best: await rankBest(nextGraph, toCandidates(shipped), skip + limit + 1),
-      cycles: importCycles(imports, (path) => product.has(path)),
+      best: await rankBest(nextGraph, candidates, count),
+      cycles,
     },
     { skip, limit },
   );
@@ -156,5 +175,5 @@ export async function readRadar(
     );
   }
   if (unread.length > 0) notes.push(msg`These files were not read whole: ${firstFew(unread, 3).join(', ')}`);
-  return { hotspots, ...page, period, reports, notes, bases: reportBases(paths) };
+  return { hotspots, ...page, period, reports, notes, bases };
 }

@@ -21,8 +21,6 @@ export interface SymbolDigest {
   /** It is declared at the top of its file or namespace, and other packages may use it. */
   isPublic?: true;
   entry?: true;
-  /** The ids of the methods that it overrides or implements. */
-  overrides?: string[];
 }
 
 /** One file's symbols and resolved uses. For a file that is not product code, it has little more than names. */
@@ -35,6 +33,8 @@ export interface FileDigest {
    * Code at the top level is -1.
    */
   uses: [path: string, targets: [key: string, ...users: number[]][]][];
+  /** Each of its methods that overrides or implements another, with the file and the key of that one. */
+  overrides: [key: string, path: string, overridden: string][];
   /** The files that it imports, unless it is a test. */
   imports: string[];
   /** The imports that run when it is loaded. */
@@ -62,16 +62,14 @@ function isPublic(symbol: GraphSymbol, language: string): boolean {
   );
 }
 
-function digestSymbol(graph: Graph, symbol: GraphSymbol, language: string): SymbolDigest {
+function digestSymbol(symbol: GraphSymbol, language: string): SymbolDigest {
   const { name, container, kind, line, startLine, endLine, entry } = symbol;
-  const overrides = isCallable(symbol) ? graph.supers(symbol).map(({ id }) => id) : [];
   return {
     ...{ key: keyOf(symbol), name, kind, line, startLine, endLine },
     ...(container && { container }),
     ...(isCallable(symbol) && !isBodiless(symbol) && { runs: true }),
     ...(isPublic(symbol, language) && { isPublic: true }),
     ...(entry && { entry }),
-    ...(overrides.length > 0 && { overrides }),
   };
 }
 
@@ -110,7 +108,14 @@ export function digestFile(graph: Graph, path: string, summary: FileSummary | un
   return {
     path,
     role,
-    symbols: own.map((symbol) => digestSymbol(graph, symbol, language)),
+    symbols: own.map((symbol) => digestSymbol(symbol, language)),
+    overrides: own
+      .filter(isCallable)
+      .flatMap((method) =>
+        graph
+          .supers(method)
+          .map((base): FileDigest['overrides'][number] => [keyOf(method), base.path, keyOf(base)]),
+      ),
     uses: role === 'product' ? digestUses(graph, path, own) : [],
     imports: [...new Set(imports.flatMap(({ targets }) => targets))],
     loads: dependenciesOf(graph, path).map(({ line, target }) => [line, target]),

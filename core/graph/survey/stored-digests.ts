@@ -15,7 +15,7 @@ import { digestFile, type FileDigest } from './digest';
 import { type Inputs, inputSums, recordInputs } from './inputs';
 
 /** Raise the first number when a digest changes. */
-const version = `2 ${languages.map((language) => language.version)}`;
+const version = `3 ${languages.map((language) => language.version)}`;
 const batchFiles = { usual: 32, most: 64 };
 
 /** The digests of a batch of files, with what they were resolved against. */
@@ -102,7 +102,8 @@ export async function updateDigests(graph: Graph, { repository, signal, source }
     const known = stored.values().find((row) => isCurrent(row, of));
     const row = known ?? resolve(batch, of);
     if (!known) store.writeParsed([[keyOf(first), row]]);
-    packs.push(row.packed);
+    // A result of zlib is a view of a larger buffer, all of which would be retained.
+    packs.push(new Uint8Array(row.packed));
   }
   return (): Iterable<FileDigest> => packs.values().flatMap(unpack);
 }

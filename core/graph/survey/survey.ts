@@ -1,5 +1,8 @@
 import type { Graph } from '../graph';
+import { originOf } from '../index/graph-from';
 import type { SourcedContext } from '../queries/cite';
+import { memoize } from '../resolve/memoize';
+import type { Sources } from '../resolve/sources';
 import type { FileDigest, SymbolDigest } from './digest';
 import { updateDigests } from './stored-digests';
 
@@ -16,61 +19,70 @@ export interface Survey {
   usageOf(path: string, symbol: SymbolDigest): Usage;
 }
 
-const unused: Usage = { users: 0, files: 0 };
-
-function findOverriders(files: Iterable<FileDigest>): Map<string, string[]> {
-  const overriders = new Map<string, string[]>();
-  for (const { path, symbols } of files) {
-    for (const { key, overrides = [] } of symbols) {
-      for (const id of overrides) {
-        if (!overriders.has(id)) overriders.set(id, []);
-        overriders.get(id)?.push(`${path}#${key}`);
-      }
-    }
-  }
-  return overriders;
+/** A symbol's usage while it is counted. */
+interface Counter extends Usage {
+  /** The methods that override it. */
+  overriders: Counter[] | undefined;
 }
 
-/** Counts the users of each symbol, by its id. A use of a method is also a use of each method that overrides it. */
-function countUsage(files: Survey['files']): Map<string, Usage> {
-  const overriders = findOverriders(files());
-  const counted = new Map<string, Usage>();
+const unused: Usage = { users: 0, files: 0 };
+
+/** Counts the users of each symbol, by its file and key. A use of a method is also a use of each method that overrides it. */
+function countUsage(files: Survey['files']): Survey['usageOf'] {
+  const countersIn = memoize((_path: string) => new Map<string, Counter>());
+  function counterOf(path: string, key: string): Counter {
+    const counter = countersIn(path).get(key) ?? { users: 0, files: 0, overriders: undefined };
+    countersIn(path).set(key, counter);
+    return counter;
+  }
+  for (const { path, overrides } of files()) {
+    for (const [key, ...base] of overrides) {
+      const counter = counterOf(...base);
+      counter.overriders ??= [];
+      counter.overriders.push(counterOf(path, key));
+    }
+  }
   for (const { path, symbols, uses } of files()) {
-    const usersOf = new Map<string, Set<number>>();
+    const usersOf = new Map<Counter, Set<number>>();
     for (const [file, targets] of uses) {
       for (const [key, ...users] of targets) {
-        const ids = new Set([`${file}#${key}`]);
-        for (const id of ids) {
-          for (const overrider of overriders.get(id) ?? []) ids.add(overrider);
-          const isOwn = id.startsWith(`${path}#`);
-          for (const user of users) {
-            if (isOwn && id === `${path}#${symbols[user]?.key}`) continue;
-            usersOf.set(id, (usersOf.get(id) ?? new Set<number>()).add(user));
-          }
+        const reached = new Set([counterOf(file, key)]);
+        for (const counter of reached)
+          for (const overrider of counter.overriders ?? []) reached.add(overrider);
+        for (const user of users) {
+          const own = countersIn(path).get(symbols[user]?.key ?? '');
+          for (const counter of reached)
+            if (counter !== own) usersOf.set(counter, (usersOf.get(counter) ?? new Set<number>()).add(user));
         }
       }
     }
-    for (const [id, { size }] of usersOf) {
-      const { users, files } = counted.get(id) ?? unused;
-      counted.set(id, { users: users + size, files: files + 1 });
+    for (const [counter, { size }] of usersOf) {
+      counter.users += size;
+      counter.files++;
     }
   }
-  return counted;
+  return (path, { key }) => {
+    const { users, files } = countersIn(path).get(key) ?? unused;
+    return { users, files };
+  };
 }
 
-const surveys = new WeakMap<Graph, Survey>();
+const digests = new WeakMap<Sources, Survey['files']>();
 
-export async function surveyOf(graph: Graph, context: SourcedContext): Promise<Survey> {
-  const known = surveys.get(graph);
-  if (known) return known;
-  const files = await updateDigests(graph, context);
-  const usage = countUsage(files);
-  const survey: Survey = { files, usageOf: (path, { key }) => usage.get(`${path}#${key}`) ?? unused };
-  surveys.set(graph, survey);
-  return survey;
+async function digestsOf(graph: Graph, context: SourcedContext): Promise<Survey['files']> {
+  const { sources } = originOf(graph);
+  const files = digests.get(sources) ?? (await updateDigests(graph, context));
+  digests.set(sources, files);
+  return files;
 }
 
 /** Brings the stored digests up to date, so that a later query finds them ready. */
 export async function prepareSurvey(graph: Graph, _: object, context: SourcedContext): Promise<void> {
-  await surveyOf(graph, context);
+  await digestsOf(graph, context);
+}
+
+/** The counts are made for each query, since they take far more memory than the compressed digests. */
+export async function surveyOf(graph: Graph, context: SourcedContext): Promise<Survey> {
+  const files = await digestsOf(graph, context);
+  return { files, usageOf: countUsage(files) };
 }
