@@ -123,7 +123,7 @@ class GraphCache {
     const listing = await this.list(source, signal);
     const started = performance.now();
     let known = this.#trees.find((other) => other.listing.files.equals(listing.files));
-    if (known && source !== 'working' && (await hasNewContent(known.indexed, listing))) {
+    if (known && (await hasNewContent(known.indexed, listing))) {
       this.#trees = this.#trees.filter((other) => other !== known);
       known = undefined;
     }

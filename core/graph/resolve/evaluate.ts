@@ -40,7 +40,7 @@ export class Evaluator {
   readonly #cache = new Map<CompilationUnit, (Value | undefined)[]>();
   readonly #substitutions = new Map<string, Substitution | undefined>();
   readonly #idOf = valueIds();
-  readonly #pending: Expression[] = [];
+  readonly #pending: number[] = [];
   /** Counts the times that a search went round in a circle and was cut short. What was found meanwhile may be incomplete. */
   shortCuts = 0;
 
@@ -58,13 +58,16 @@ export class Evaluator {
     const node = unit.facts.expressions.at(expr);
     if (!node) return unknownValue;
     // Looking up the name of a base may ask for that very base, which must not then be remembered as unknown.
-    const type = node[0] === 'instance' && unit.facts.expressions.at(node[1]);
-    const isOwnBase = type && !substitution && !values[node[1] as Expr] && this.#pending.includes(type);
-    if (this.#pending.length > maxDepth || isOwnBase || this.#pending.includes(node)) {
+    const isOwnBase =
+      node[0] === 'instance' &&
+      !substitution &&
+      !values[node[1]] &&
+      this.#pending.includes(expressionKey(unit, node[1]));
+    if (this.#pending.length > maxDepth || isOwnBase || this.#pending.includes(key)) {
       this.shortCuts++;
       return unknownValue;
     }
-    this.#pending.push(node);
+    this.#pending.push(key);
     try {
       const value = this.#compute(unit, key, node, substitution);
       if (substitution) substitution.known.set(key, value);

@@ -56,3 +56,20 @@ test('a class is constructed by a `new()` in a file that never names it', async 
   });
   expect(callersOf(graph, 'Level.Level')).toEqual(['App.cs:1']);
 });
+
+test('files with the same content are resolved each in its own place', async () => {
+  const [barrel, method] = ["export { f } from './inner'", 'package p\nfunc (t T) Run() { t.stop() }'];
+  const type = (note: string) => `package p // ${note}\ntype T struct{}\nfunc (T) stop() {}`;
+  const graph = await graphOf({
+    'index.ts': barrel,
+    'inner/index.ts': barrel,
+    'inner/inner.ts': 'export function f() {}',
+    'user.ts': "import { f } from './index'\nf()",
+    ...{ 'a/run.go': method, 'a/t.go': type('one'), 'b/run.go': method, 'b/t.go': type('two') },
+  });
+  expect(graph.usesIn('user.ts').map(({ to }) => to.path)).toEqual(['inner/inner.ts', 'inner/inner.ts']);
+  expect([callersOf(graph, 'a/t.go#T.stop'), callersOf(graph, 'b/t.go#T.stop')]).toEqual([
+    ['a/run.go:2'],
+    ['b/run.go:2'],
+  ]);
+});

@@ -1,8 +1,9 @@
-import type { Expr, LexicalScope, ScopeId } from '../facts';
+import type { Expr, ScopeId } from '../facts';
 import { lastName } from '../parse/summarize';
 import type { Evaluator } from './evaluate';
 import { type CompilationUnit, type Declaration, hasCallableKind, hasMembers } from './unit';
 import {
+  expressionKey,
   mapOptions,
   optionsOf,
   substitute,
@@ -31,7 +32,7 @@ export class TypeResolver {
   /** The types whose parts are still being sought. */
   readonly #unfinished: Declaration[] = [];
   readonly #bases = new Map<Instance, readonly Value[]>();
-  readonly #extendedTypes = new Map<LexicalScope['extension'], Value>();
+  readonly #extendedTypes = new Map<number, Value>();
   readonly #orders = new Map<Instance, readonly Value[]>();
   readonly #members = new Map<Instance, Map<string, Value | undefined>>();
   readonly #extensions = new Map<CompilationUnit, Map<string, ScopeId[]>>();
@@ -45,7 +46,9 @@ export class TypeResolver {
       const symbol = owner === undefined ? undefined : unit.symbols[owner];
       if (symbol) return instanceOf(symbol);
       if (extension)
-        return this.#cached(this.#extendedTypes, extension, () => this.#extended(unit, extension.type));
+        return this.#cached(this.#extendedTypes, expressionKey(unit, extension.type), () =>
+          this.#extended(unit, extension.type),
+        );
     }
     return unknownValue;
   }
