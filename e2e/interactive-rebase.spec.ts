@@ -23,9 +23,9 @@ test('commits are reordered, reworded, squashed and dropped, and the rehearsal f
 
   await commitMenu(window, 'Add the parser', 'Interactive rebase from here');
   await step('Extend the parser').click();
-  await page.keyboard.press('Alt+ArrowUp');
-  await expect(rehearsal).toContainText(/Extend the parser” will conflict.*parser\.ts/);
   await page.keyboard.press('Alt+ArrowDown');
+  await expect(rehearsal).toContainText(/Extend the parser” will conflict.*parser\.ts/);
+  await page.keyboard.press('Alt+ArrowUp');
   await expect(rehearsal).toContainText('Nothing conflicts');
   await page.keyboard.press('s');
   const combined = detail.getByRole('textbox', { name: 'Combined message' });
@@ -36,8 +36,8 @@ test('commits are reordered, reworded, squashed and dropped, and the rehearsal f
   await detail.getByRole('button', { name: 'Reword' }).click();
   await detail.getByRole('textbox', { name: 'New message' }).fill('Add docs');
   await detail.getByRole('button', { name: 'Autosquash' }).click();
-  await expect(steps.nth(3)).toContainText(/Fixup.*fixup! Add dcos/);
-  await step('Add tests').dragTo(steps.first());
+  await expect(steps.nth(2)).toContainText(/Fixup.*fixup! Add dcos/);
+  await step('Add tests').dragTo(steps.last());
   await step('Debug').click();
   await page.keyboard.press('d');
   await expect(rehearsal).toContainText(/no longer be on any branch.*Debug/);

@@ -5,6 +5,7 @@ import './diff/register';
 import './refs/register';
 import './history/register';
 import './changes/register';
+import './rewrite/register';
 import './network/register';
 import './conflicts/register';
 import './graph/register';

@@ -9,6 +9,7 @@ import {
   type FileContent,
   type FirstPage,
   type FoundCommit,
+  type Successor,
   type SymbolEvent,
 } from '../schemas/history';
 import type { Message } from '../schemas/message';
@@ -30,6 +31,9 @@ export const historyChannels = {
   'history.firstPage': channel('read', z.object({ rev }), ['refs']).returns<FirstPage>(),
   'history.ancestry': channel('read', z.object({ rev })).returns<void, string>(),
   'history.describe': channel('read', z.array(objectIdSchema).min(1)).returns<Commit[]>(),
+  'history.successors': channel('read', z.object({ before: objectIdSchema, after: objectIdSchema })).returns<
+    Record<string, Successor>
+  >(),
   'history.search': channel(
     'read',
     z.object({ rev, filter: commitFilterSchema, symbol: symbolSchema.nullish() }),

@@ -131,3 +131,9 @@ export interface ComparedCommits {
 
 /** Chromium cannot scroll a list that is much longer. */
 export const mostRows = 1_000_000;
+
+/** The copy of a rewritten commit or, if it was dropped or folded away, the nearest commit below it. */
+export interface Successor {
+  id: string;
+  isCopy: boolean;
+}

@@ -52,7 +52,7 @@ test('the pictures of the manual', async ({ sandbox, launch }) => {
   await save('window', 'dark');
 
   await commitMenu(window, shownCommit, 'Interactive rebase from here');
-  await detail.getByRole('listbox', { name: 'Steps' }).press('ArrowDown');
+  await detail.getByRole('listbox', { name: 'Steps' }).press('ArrowUp');
   await page.keyboard.press('s');
   await expect(detail.getByRole('button', { name: 'Approve rebase' })).toBeEnabled();
   await save('rebase', 'dark');

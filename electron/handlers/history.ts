@@ -9,6 +9,7 @@ import { searchSymbolHistory } from '../../core/graph/history/search';
 import { findFirstTag } from '../../core/history/first-tag';
 import { listBroughtCommits, listHandResolutions } from '../../core/history/merge-facts';
 import { readSignature } from '../../core/history/signature';
+import { findSuccessors } from '../../core/history/successors';
 import { readFileContent } from '../../core/reader/file-content';
 import { type Handlers, untilVisitEnds } from './handler';
 
@@ -18,6 +19,7 @@ export const historyHandlers: Handlers<typeof historyChannels> = {
     for await (const lines of streamAncestry(call.repository, rev, untilVisitEnds(call))) call.report(lines);
   },
   'history.describe': (ids, { repository, signal }) => describeCommits(repository, ids, signal),
+  'history.successors': (tips, { repository, signal }) => findSuccessors(repository, tips, signal),
   async 'history.search'({ rev, filter, symbol }, call) {
     const { repository, report } = call;
     const signal = untilVisitEnds(call);

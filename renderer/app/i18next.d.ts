@@ -22,6 +22,7 @@ declare module 'i18next' {
       edits: typeof import('../../resources/locales/en/edits.json');
       conflicts: typeof import('../../resources/locales/en/conflicts.json');
       models: typeof import('../../resources/locales/en/models.json');
+      rewrite: typeof import('../../resources/locales/en/rewrite.json');
       refs: typeof import('../../resources/locales/en/refs.json');
       graph: typeof import('../../resources/locales/en/graph.json');
       explore: typeof import('../../resources/locales/en/explore.json');

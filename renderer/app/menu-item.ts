@@ -2,6 +2,8 @@ interface MenuEntry {
   label: string;
   /** Dim text at the end: a shortcut or a path. */
   detail?: string;
+  /** The keys that run it while its list has the focus. The first is shown. */
+  keys?: readonly string[];
   checked?: boolean;
   disabled?: boolean;
   danger?: boolean;

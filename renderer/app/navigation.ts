@@ -2,7 +2,7 @@ import { use } from 'react';
 import type { ResolvedReview } from '../../core/schemas/reading-plan';
 import type { Topic } from '../../core/schemas/scene';
 import { PaneContext } from './pane-context';
-import { emptyTrail, fill, forget, placeOf, reviveTrail, step, type Trail, visit } from './places';
+import { emptyTrail, exchange, fill, forget, placeOf, reviveTrail, step, type Trail, visit } from './places';
 import { keepForRecovery } from './recovery';
 import { isRegisteredView, optionsOfView, workspaces } from './slots';
 import { createRepositoryStore } from './window-state';
@@ -53,6 +53,8 @@ export type View =
   | { kind: 'access' }
   | { kind: 'sync' }
   | { kind: 'rebase'; onto: string | null }
+  | { kind: 'absorb' }
+  | { kind: 'split'; id: string }
   | { kind: 'conflict'; path: string }
   | {
       kind: 'graph';
@@ -97,6 +99,11 @@ export function show(view: View, { replace = false, workspace: asked }: ShowOpti
 /** Gives a workspace this view if it has none, without switching to it. */
 export function showByDefault(workspace: WorkspaceId, view: View): void {
   useTrail.setState((trail) => fill(trail, workspace, view));
+}
+
+/** Replaces a workspace's view, without switching to it. */
+export function exchangeView(workspace: WorkspaceId, view: View): void {
+  useTrail.setState((trail) => exchange(trail, workspace, view));
 }
 
 /** Switches to a workspace, as it was left. In the current one, it takes away what covers the view. */

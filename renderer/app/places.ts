@@ -57,6 +57,15 @@ export function fill(trail: Trail, workspace: WorkspaceId, view: View): Trail {
   return { ...trail, places, views: { ...trail.views, [workspace]: view } };
 }
 
+/** Puts another view in the place of a workspace's own, without going there or taking away what covers it. */
+export function exchange(trail: Trail, workspace: WorkspaceId, view: View): Trail {
+  const old = trail.views[workspace];
+  const places = trail.places.map((place) =>
+    place.workspace === workspace && isSame({ ...place, view: old }, place) ? { ...place, view } : place,
+  );
+  return { ...trail, places, views: { ...trail.views, [workspace]: view } };
+}
+
 /** Forgets every place that shows a view that is gone. If the user is at one, they return to the one before it. */
 export function forget(trail: Trail, isGone: (view: View) => boolean): Trail {
   const kept = (view: View | undefined) => (view && isGone(view) ? undefined : view);

@@ -31,7 +31,12 @@ export function areasOf({ kind }: { kind: string }) {
   return ['working', 'staged', 'unstaged'].includes(kind) ? diffChannels['diff.file'].dependsOn : [];
 }
 
-function fileQuery(api: Api, { comparison, file }: DiffEntry, ignoreWhitespace: boolean, anyway: boolean) {
+export function fileQuery(
+  api: Api,
+  { comparison, file }: DiffEntry,
+  ignoreWhitespace: boolean,
+  anyway: boolean,
+) {
   const request = { comparison, file, ignoreWhitespace, anyway };
   return queryOptions({
     queryKey: ['diff.file', request],
@@ -41,7 +46,7 @@ function fileQuery(api: Api, { comparison, file }: DiffEntry, ignoreWhitespace: 
 }
 
 /** Waits a moment for the first files too, so that one diff replaces another in a single paint. */
-function outlineQuery(api: Api, client: QueryClient, subject: DiffSubject, everyFile: boolean) {
+export function outlineQuery(api: Api, client: QueryClient, subject: DiffSubject, everyFile: boolean) {
   return queryOptions({
     queryKey: ['diff.outline', subject, everyFile],
     async queryFn({ signal }) {

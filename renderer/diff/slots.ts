@@ -25,6 +25,18 @@ export const diffPanels = createComponentSlot<DiffSlotProps>();
 export const diffFileButtons = createComponentSlot<{ entry: DiffEntry }>();
 export const diffFileMenu = createMenuSlot<DiffEntry>();
 
+/** The selected lines of a file's diff or, if none is selected, the hunk that the cursor is in. */
+export interface PickedDiffLines {
+  entry: DiffEntry;
+  lines: readonly DiffLine[];
+  isHunk: boolean;
+}
+
+/** In the menu of a diff's lines. */
+export const diffLineMenu = createMenuSlot<PickedDiffLines>();
+/** Components that call `useCommand`. They are mounted for the file that has the cursor. */
+export const diffLineCommands = createComponentSlot<{ entry: DiffEntry; picked(): PickedDiffLines }>();
+
 /** A card that a feature shows under some lines of a file's diff. Those lines are unfolded for it. */
 export interface Annotation {
   key: string;

@@ -17,6 +17,7 @@ import { Failure } from '../ui/States';
 import { rowHeight, VirtualList } from '../ui/VirtualList';
 import { CommitRow } from './CommitRow';
 import { useCommitDetails } from './commit-details';
+import { useCommitEdits } from './commit-edits';
 import { commitMenu } from './commit-menu';
 import type { Lanes } from './lanes';
 import { refsByCommit } from './RefLabels';
@@ -42,6 +43,7 @@ export function CommitList({ rows, page, lanes, list }: CommitListProps) {
   const [inView, setInView] = useState<[number, number]>([0, 0]);
   const { detailsOf, query } = useCommitDetails(rows, inView, page.commits);
   const { view, lastPicked, ids, cursor, pick } = useCommitSelection(rows);
+  const edits = useCommitEdits(rows, page, ids);
   const laneCount = useMemo(() => lanes?.widthOf(...inView) ?? 0, [lanes, inView]);
   const active = rows.indexOf(cursor);
   const scroller = useRef<HTMLDivElement>(null);
@@ -66,11 +68,14 @@ export function CommitList({ rows, page, lanes, list }: CommitListProps) {
       parents: row.parents ?? detailsOf(row.id)?.parents,
       refs: (!isAmongSeveral && labels.get(row.id)) || [],
       head: page.head,
+      edits: edits.menuItemsFor(isAmongSeveral ? ids : [row.id]),
     });
   }
 
-  function copyOnKey({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent) {
+  function onKeyDown(event: KeyboardEvent) {
+    const { key, ctrlKey, metaKey, shiftKey } = event;
     if (key === 'c' && (ctrlKey || metaKey) && !shiftKey && ids.size > 0) copyText([...ids].join('\n'));
+    else edits.onKeyDown(event);
   }
 
   function renderRow(index: number) {
@@ -103,7 +108,8 @@ export function CommitList({ rows, page, lanes, list }: CommitListProps) {
         onPick={pick}
         onActivate={() => void runCommand('diff.focus')}
         menuFor={menuFor}
-        onKeyDown={copyOnKey}
+        onKeyDown={onKeyDown}
+        drag={edits.drag}
         onVisibleRange={(first, last) => setInView([first, last])}
       >
         {renderRow}

@@ -21,6 +21,8 @@ interface MenuSubject extends Pick<FirstPage, 'head'> {
   parents: readonly string[] | undefined;
   /** The refs that point at the commit, when only one is selected. */
   refs: readonly Ref[];
+  /** The ways to edit them, if they are the current branch's. */
+  edits: readonly MenuItem[];
 }
 
 const listedBranches = 3;
@@ -92,6 +94,8 @@ export function commitMenu(subject: MenuSubject): MenuItem[] {
   const count = ids.length;
   const only = count === 1 ? picked[0] : undefined;
   return [
+    ...subject.edits,
+    'separator',
     ...commitMenuStart.itemsFor(view),
     ...(only ? readingItems(only, subject) : []),
     'separator',

@@ -62,3 +62,16 @@ export function withOlderRows(commits: readonly HistoryRow[], older: HistoryRows
     },
   };
 }
+
+const mostRowsWalked = 5000;
+
+/** Whether the rows prove that `tip` does not reach one of these commits. A search's rows prove nothing. */
+export function isOffBranch(rows: HistoryRows, tip: string, ids: Iterable<string>): boolean {
+  const picked = rowsOf(rows, ids);
+  const [start, end] = [rows.indexOf(tip), rows.indexOf(picked.at(-1)?.id)];
+  if (start < 0 || end - start > mostRowsWalked || !picked[0]?.parents) return false;
+  const reached = new Set([tip]);
+  for (const { id, parents = [] } of rowsBetween(rows, start, end))
+    if (reached.has(id)) for (const parent of parents) reached.add(parent);
+  return picked.some(({ id }) => !reached.has(id));
+}

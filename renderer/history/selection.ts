@@ -1,5 +1,7 @@
 import { useState } from 'react';
-import { show, useView, type View, type ViewOf } from '../app/navigation';
+import type { Successor } from '../../core/schemas/history';
+import type { Api } from '../app/api';
+import { currentView, exchangeView, show, useView, type View, type ViewOf } from '../app/navigation';
 import type { RowPick } from '../ui/VirtualList';
 import { type HistoryRow, type HistoryRows, rowsBetween, rowsOf } from './rows';
 
@@ -54,6 +56,23 @@ export function showFileOf(view: ViewOf<'commit' | 'compare'>, path: string): vo
   const next = { ...view, path };
   selections.set(next, selectionOf(view));
   show(next, { replace: true, workspace: 'history' });
+}
+
+/** Moves History's selection from commits that were rewritten to what became of them. */
+export async function selectSuccessors(api: Api, successors: Record<string, Successor>): Promise<void> {
+  const view = currentView('history');
+  if (view?.kind !== 'commit' && !(view?.kind === 'compare' && selections.has(view))) return;
+  const { ids, anchor = '', cursor = '' } = selectionOf(view);
+  if (!ids.values().some((id) => id in successors)) return;
+  const follow = (id: string) => successors[id]?.id ?? id;
+  const kept = [...ids].filter((id) => successors[id]?.isCopy ?? true).map(follow);
+  const newest = kept[0] ?? follow([...ids].at(-1) ?? '');
+  const file = view.path ? { path: view.path } : {};
+  const [first, ...others] = kept.length > 1 ? await api('history.describe', kept) : [];
+  if (currentView('history') !== view) return;
+  const next = { ...viewOfCommits([first ?? { id: newest }, ...others], true), ...file };
+  if (first) selections.set(next, { ids: new Set(kept), anchor: follow(anchor), cursor: follow(cursor) });
+  exchangeView('history', next);
 }
 
 /** The selected commits are derived from the view in the detail pane, whichever feature opened it. */

@@ -7,6 +7,7 @@ import { show } from '../app/navigation';
 import { useRead } from '../app/queries';
 import { visibleName } from '../ui/PathLabel';
 import { Collapsible, commitName, Fact } from './Fact';
+import { Verdicts } from './Verdicts';
 
 const mostInline = 3;
 
@@ -52,8 +53,7 @@ function Notes({ notes }: { notes: readonly Message[] }) {
   ));
 }
 
-/** What the card's merges break, as items of a `.facts` list. Nothing else on the card waits for it. */
-export function Breaks({ card: { mergeSteps, preview }, onShowResult }: BreaksProps) {
+function Findings({ card: { mergeSteps, preview }, onShowResult }: BreaksProps) {
   const { t } = useTranslation('plans');
   const { data, error } = useRead('plans.breaks', mergeSteps);
   if (!data && !error) return <Fact tone="spinner">{t('breaks.checking')}</Fact>;
@@ -106,6 +106,18 @@ export function Breaks({ card: { mergeSteps, preview }, onShowResult }: BreaksPr
       <Fact tone="dim" details={alsoUnchecked}>
         {limits}
       </Fact>
+    </>
+  );
+}
+
+/** What the card's merges break, as items of a `.facts` list. Nothing else on the card waits for it. */
+export function Breaks(props: BreaksProps) {
+  const { mergeSteps, preview } = props.card;
+  const verdicts = useRead('plans.breaks', mergeSteps).data?.verdicts ?? [];
+  return (
+    <>
+      <Findings {...props} />
+      {verdicts.length > 1 && <Verdicts verdicts={verdicts} commits={preview.commits} />}
     </>
   );
 }

@@ -79,10 +79,12 @@ function usePlanActions(plan: Plan, { onApprove, onDismiss }: CardEvents): (Plan
           isApproval: true,
           run: () => (onApprove ? onApprove(plan) : approve(api, plan)),
         },
-        operation.kind === 'rebase' && {
-          label: t('editSteps'),
-          run: () => editSteps(api, id, operation).then(onDismiss),
-        },
+        operation.kind === 'rebase' &&
+          !operation.branch &&
+          !operation.upstream && {
+            label: t('editSteps'),
+            run: () => editSteps(api, id, operation).then(onDismiss),
+          },
         toTake.length > 0 && {
           label: t('takeFirst', { count: toTake.length }),
           variant: 'primary',

@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Plan } from '../../core/schemas/plan';
 import { Refusal } from '../../core/schemas/refusal';
@@ -13,20 +13,26 @@ import { approve, showPlanResult, withdrawPlan } from './runs';
 interface PlanDialogProps {
   /** Proposes the plan. Its signal aborts when the dialog is closed. */
   propose(signal: AbortSignal): Promise<Plan>;
+  /** Gives the plan to run in place of the one that was approved, or none if the user must look again. */
+  complete?(approved: Plan): Promise<Plan | undefined>;
   onClose(): void;
+  /** Choices above the card. */
+  children?: ReactNode;
 }
 
 /** The card of a plan that the user has just asked for. Closing it withdraws the plan. */
-export function PlanDialog({ propose, onClose }: PlanDialogProps) {
+export function PlanDialog({ propose, complete, onClose, children }: PlanDialogProps) {
   const { t } = useTranslation('plans');
   const api = useApi();
   const [outcome, setOutcome] = useState<Plan | Refusal>();
   const presence = useRef<'open' | 'away' | 'closed'>('open');
 
   useEffect(() => {
+    presence.current = 'open';
+    setOutcome(undefined);
     const closing = new AbortController();
     const proposed = propose(closing.signal).catch(Refusal.from);
-    void proposed.then(setOutcome);
+    void proposed.then((result) => closing.signal.aborted || setOutcome(result));
     return () => {
       closing.abort();
       if (presence.current === 'away') return;
@@ -35,8 +41,10 @@ export function PlanDialog({ propose, onClose }: PlanDialogProps) {
     };
   }, [api, propose]);
 
-  async function run(plan: Plan) {
+  async function run(approved: Plan) {
     try {
+      const plan = complete ? await complete(approved) : approved;
+      if (!plan) return;
       showPlanResult(api, await approve(api, plan));
       onClose();
     } catch (error) {
@@ -55,6 +63,7 @@ export function PlanDialog({ propose, onClose }: PlanDialogProps) {
 
   return (
     <Dialog title={t('review')} onClose={onClose}>
+      {children}
       {!outcome ? (
         <Loading label={t('rehearsing')} />
       ) : outcome instanceof Refusal ? (

@@ -1,7 +1,6 @@
-import { hashKey, useMutation } from '@tanstack/react-query';
-import { useEffect, useMemo, useRef, useState } from 'react';
+import { useMutation } from '@tanstack/react-query';
+import { useMemo, useRef } from 'react';
 import { useTranslation } from 'react-i18next';
-import { runAfter } from '../../core/api/idle';
 import { shortName } from '../../core/schemas/git';
 import type { Operation } from '../../core/schemas/operation';
 import type { RebaseRow } from '../../core/schemas/plan';
@@ -12,7 +11,9 @@ import { useRead, useRefs } from '../app/queries';
 import { useApi } from '../app/window-state';
 import { useApproveKey } from '../ui/approve-key';
 import { Button } from '../ui/Button';
+import { CloseButton } from '../ui/CloseButton';
 import { Checkbox } from '../ui/Field';
+import { useRowSelection } from '../ui/row-selection';
 import { ApproveKeys } from '../ui/Shortcut';
 import { Empty, Loaded } from '../ui/States';
 import { Rehearsal } from './Rehearsal';
@@ -20,19 +21,8 @@ import { useRebaseDraft } from './rebase-draft';
 import { applySteps, isMarkedForAutosquash, messagesOf, stepsOf, takesMessage } from './rebase-steps';
 import { approve, withdrawPlan } from './runs';
 import { StepList } from './StepList';
-
-const debounceMs = 250;
-
-/** Rehearses the operation once the user has stopped changing it for a moment. */
-function useRehearsal(operation: Operation) {
-  const [debounced, setDebounced] = useState(operation);
-  useEffect(() => {
-    return runAfter(debounceMs, () => setDebounced(operation));
-  }, [operation]);
-  const query = useRead('plans.preview', debounced, { keepPrevious: true });
-  const isOutdated = query.isPlaceholderData || hashKey([debounced]) !== hashKey([operation]);
-  return { query, isOutdated, card: query.isSuccess && !isOutdated ? query.data : undefined };
-}
+import { commitDiff } from './slots';
+import { useRehearsal } from './use-rehearsal';
 
 function RebaseEditor({ onto, original }: { onto: string | null; original: readonly RebaseRow[] }) {
   const { t } = useTranslation('plans');
@@ -50,12 +40,11 @@ function RebaseEditor({ onto, original }: { onto: string | null; original: reado
     [onto, rows, updateRefs],
   );
   const { query, isOutdated, card } = useRehearsal(operation);
-  const [chosen, setChosen] = useState<string>();
-  const active = Math.max(
-    0,
-    rows.findIndex(({ commit }) => commit === chosen),
-  );
+  const selection = useRowSelection(rows.map(({ commit }) => commit).reverse(), rows.length - 1);
+  const active = rows.length - 1 - selection.active;
   const row = rows[active];
+  const mergeSteps = card?.mergeSteps ?? [];
+  const verdicts = useRead('plans.breaks', mergeSteps, { enabled: mergeSteps.length > 0 }).data?.verdicts;
   const messages = messagesOf(rows);
   const change = (steps: readonly RebaseRow[]) => saveDraft({ ...draft, steps });
 
@@ -84,63 +73,69 @@ function RebaseEditor({ onto, original }: { onto: string | null; original: reado
   });
 
   return (
-    <div ref={editor} className="pane rebase">
-      <p className="dim small">{t('rebase.help')}</p>
-      <StepList
-        rows={rows}
-        messages={messages}
-        active={active}
-        conflict={card?.preview.conflicts[0]?.commit}
-        onPick={(index) => setChosen(rows[index]?.commit)}
-        onChange={change}
-      />
-      {row && takesMessage(row) && (
-        <textarea
-          className="input"
-          rows={4}
-          aria-label={t(row.action === 'squash' ? 'rebase.combinedMessage' : 'rebase.message')}
-          value={messages[active]}
-          onChange={(event) => change(rows.with(active, { ...row, message: event.target.value }))}
+    <div ref={editor} className="beside-code">
+      <div className="pane rebase">
+        <p className="dim small">{t('rebase.help')}</p>
+        <StepList
+          rows={rows}
+          messages={messages}
+          selection={selection}
+          verdicts={verdicts ?? []}
+          conflict={card?.preview.conflicts[0]?.commit}
+          onChange={change}
         />
-      )}
-      <section className="pane-body stack plan" aria-label={t('rebase.rehearsal')} aria-busy={isOutdated}>
-        {rows.some(({ branches }) => branches.length > 0) && (
-          <Checkbox
-            label={t('rebase.updateRefs')}
-            checked={updateRefs ?? rows.some(({ branchesFollow }) => branchesFollow)}
-            onValue={(checked) => saveDraft({ ...draft, updateRefs: checked })}
+        {row && takesMessage(row) && (
+          <textarea
+            className="input"
+            rows={4}
+            aria-label={t(row.action === 'squash' ? 'rebase.combinedMessage' : 'rebase.message')}
+            value={messages[active]}
+            onChange={(event) => change(rows.with(active, { ...row, message: event.target.value }))}
           />
         )}
-        <Loaded query={query}>
-          {(shown) => (
-            <>
-              <p>
-                <b>{translateMessage(shown.summary)}</b>
-              </p>
-              <Rehearsal card={shown} operation={operation} />
-            </>
+        <section className="pane-body stack plan" aria-label={t('rebase.rehearsal')} aria-busy={isOutdated}>
+          {rows.some(({ branches }) => branches.length > 0) && (
+            <Checkbox
+              label={t('rebase.updateRefs')}
+              checked={updateRefs ?? rows.some(({ branchesFollow }) => branchesFollow)}
+              onValue={(checked) => saveDraft({ ...draft, updateRefs: checked })}
+            />
           )}
-        </Loaded>
-      </section>
-      <footer className="line buttons">
-        <Button
-          variant="primary"
-          disabled={!card}
-          busy={start.isPending || isOutdated}
-          onClick={() => card && start.mutate(card.version)}
-        >
-          {t('approve.rebase')}
-          <ApproveKeys />
-        </Button>
-        {rows.some(isMarkedForAutosquash) && (
-          <Button title={t('rebase.autosquashExplanation')} onClick={() => autosquash().catch(notifyFailure)}>
-            {t('rebase.autosquash')}
+          <Loaded query={query}>
+            {(shown) => (
+              <>
+                <p>
+                  <b>{translateMessage(shown.summary)}</b>
+                </p>
+                <Rehearsal card={shown} operation={operation} />
+              </>
+            )}
+          </Loaded>
+        </section>
+        <footer className="line buttons">
+          <Button
+            variant="primary"
+            disabled={!card}
+            busy={start.isPending || isOutdated}
+            onClick={() => card && start.mutate(card.version)}
+          >
+            {t('approve.rebase')}
+            <ApproveKeys />
           </Button>
-        )}
-        <Button className="push" disabled={draft.steps.length === 0} onClick={() => change([])}>
-          {t('rebase.startOver')}
-        </Button>
-      </footer>
+          {rows.some(isMarkedForAutosquash) && (
+            <Button
+              title={t('rebase.autosquashExplanation')}
+              onClick={() => autosquash().catch(notifyFailure)}
+            >
+              {t('rebase.autosquash')}
+            </Button>
+          )}
+          <Button className="push" disabled={draft.steps.length === 0} onClick={() => change([])}>
+            {t('rebase.startOver')}
+          </Button>
+        </footer>
+      </div>
+      <div className="pane">{row && <commitDiff.Outlet id={row.commit} />}</div>
     </div>
   );
 }
@@ -153,6 +148,7 @@ export function RebaseView({ view: { onto } }: { view: ViewOf<'rebase'> }) {
     <>
       <header className="pane-head">
         <h2 className="ellipsis">{name ? t('rebase.title', { onto: name }) : t('rebase.titleFromRoot')}</h2>
+        <CloseButton />
       </header>
       <Loaded query={useRead('plans.rebaseRows', { onto })}>
         {(rows) =>

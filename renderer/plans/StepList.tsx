@@ -1,27 +1,33 @@
 import { ArrowDown, ArrowUp, GripVertical } from 'lucide-react';
-import { type KeyboardEvent, useState } from 'react';
+import type { KeyboardEvent } from 'react';
 import { useTranslation } from 'react-i18next';
 import { shortId } from '../../core/schemas/git';
 import { rebaseStepSchema } from '../../core/schemas/operation';
-import type { RebaseRow } from '../../core/schemas/plan';
+import type { Preview, RebaseRow } from '../../core/schemas/plan';
+import { runCommand } from '../app/commands';
 import { shortcutOf } from '../app/keys';
-import { show } from '../app/navigation';
+import { useWindowState } from '../app/window-state';
 import { Button, IconButton } from '../ui/Button';
+import type { RowDrag } from '../ui/row-drag';
+import type { useRowSelection } from '../ui/row-selection';
 import { rowHeight, VirtualList } from '../ui/VirtualList';
-import { canMove, canSetAction, move, type RebaseAction, takesMessage } from './rebase-steps';
+import { canSetAction, moveRows, type RebaseAction, setAction, stepRows, takesMessage } from './rebase-steps';
+import { VerdictIcon } from './Verdicts';
 
 const actions = rebaseStepSchema.shape.action.options;
 const keyOf = (action: RebaseAction) => action.charAt(0).toUpperCase();
 const tones = { pick: 'dim', reword: 'accent', edit: 'warn', squash: 'ok', fixup: 'ok', drop: 'bad' };
+const moveKeys: Record<string, -1 | 1> = { 'Alt+Up': 1, 'Alt+Down': -1, 'Mod+Up': 1, 'Mod+Down': -1 };
 
 interface StepListProps {
+  /** Oldest first, as they are run. The list shows them as History does, newest first. */
   rows: readonly RebaseRow[];
   /** The message that each row's commit will have. */
   messages: readonly string[];
-  active: number;
+  selection: ReturnType<typeof useRowSelection>;
+  verdicts: Preview['verdicts'];
   /** The commit at which the rehearsal stopped. */
   conflict: string | undefined;
-  onPick(index: number): void;
   onChange(rows: RebaseRow[]): void;
 }
 
@@ -46,37 +52,61 @@ function Step({ row, message, conflicts }: { row: RebaseRow; message: string; co
   );
 }
 
-export function StepList({ rows, messages, active, conflict, onPick, onChange }: StepListProps) {
+export function StepList({ rows, messages, selection, verdicts, conflict, onChange }: StepListProps) {
   const { t } = useTranslation('plans');
-  const [drag, setDrag] = useState<{ from: number; over: number } | null>(null);
+  const isMac = useWindowState().platform === 'mac';
+  const { active, selected } = selection;
+  const stepAt = (index: number) => rows.length - 1 - index;
+  const allows = (picked: ReadonlySet<string>, action: RebaseAction) =>
+    rows.some(({ commit }, step) => picked.has(commit) && canSetAction(rows, step, action));
 
-  function moveRow(from: number, to: number) {
-    if (!canMove(rows, from, to)) return;
-    onPick(from);
-    onChange(move(rows, from, to));
+  function change(changed: RebaseRow[] | null) {
+    if (changed) onChange(changed);
   }
 
-  function setAction(index: number, action: RebaseAction) {
-    if (canSetAction(rows, index, action))
-      onChange(rows.map((row, at) => (at === index ? { ...row, action } : row)));
+  function changeSelected(changed: RebaseRow[] | null) {
+    selection.hold();
+    change(changed);
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    const pressed = shortcutOf(event, false);
-    const action = actions.find((one) => keyOf(one) === pressed);
-    if (action) setAction(active, action);
-    else if (pressed === 'Alt+Up') moveRow(active, active - 1);
-    else if (pressed === 'Alt+Down') moveRow(active, active + 1);
+    const pressed = shortcutOf(event, isMac);
+    const [action, by] = [actions.find((one) => keyOf(one) === pressed), moveKeys[pressed]];
+    if (action) changeSelected(setAction(rows, selected, action));
+    else if (by) changeSelected(stepRows(rows, selected, by));
     else return;
     event.preventDefault();
   }
 
-  /** Enter on a step with a message goes to that message; on any other it shows the commit. */
+  /** Enter on a step with a message goes to that message, and on any other to its diff. */
   function activate(index: number) {
-    const row = rows[index];
+    const row = rows[stepAt(index)];
     if (row && takesMessage(row)) document.querySelector<HTMLElement>('.rebase textarea')?.focus();
-    else if (row) show({ kind: 'commit', id: row.commit });
+    else void runCommand('diff.focus');
   }
+
+  function menuFor(index: number) {
+    const picked = selection.takeAt(index);
+    return actions.map((action) => ({
+      label: t(`rebase.action.${action}`),
+      detail: t(`rebase.explanation.${action}`),
+      disabled: !allows(picked, action),
+      run: () => change(setAction(rows, picked, action)),
+    }));
+  }
+
+  const dropped = (index: number, place: string, commits: readonly string[]) =>
+    moveRows(rows, new Set(commits), stepAt(index) + Number(place === 'above'));
+  const drag: RowDrag = {
+    commitsAt: (index) => [...selection.takeAt(index)],
+    // A row lands on the far side of the one that it is dropped on.
+    placesAt(index, commits) {
+      const place =
+        stepAt(index) > rows.findIndex(({ commit }) => commits.includes(commit)) ? 'above' : 'below';
+      return dropped(index, place, commits) ? [place] : [];
+    },
+    onDrop: (index, place, commits) => changeSelected(dropped(index, place, commits)),
+  };
 
   return (
     <>
@@ -86,21 +116,21 @@ export function StepList({ rows, messages, active, conflict, onPick, onChange }:
             key={action}
             variant="quiet"
             title={`${t(`rebase.explanation.${action}`)} (${keyOf(action)})`}
-            aria-pressed={rows[active]?.action === action}
-            disabled={!canSetAction(rows, active, action)}
-            onClick={() => setAction(active, action)}
+            aria-pressed={rows[stepAt(active)]?.action === action}
+            disabled={!allows(selected, action)}
+            onClick={() => changeSelected(setAction(rows, selected, action))}
           >
             {t(`rebase.action.${action}`)}
           </Button>
         ))}
-        {([-1, 1] as const).map((step) => (
+        {([1, -1] as const).map((by) => (
           <IconButton
-            key={step}
-            className={step < 0 ? 'push' : ''}
-            icon={step < 0 ? ArrowUp : ArrowDown}
-            label={t(step < 0 ? 'rebase.moveUp' : 'rebase.moveDown')}
-            disabled={!canMove(rows, active, active + step)}
-            onClick={() => moveRow(active, active + step)}
+            key={by}
+            className={by > 0 ? 'push' : ''}
+            icon={by > 0 ? ArrowUp : ArrowDown}
+            label={t(by > 0 ? 'rebase.moveUp' : 'rebase.moveDown')}
+            disabled={!stepRows(rows, selected, by)}
+            onClick={() => changeSelected(stepRows(rows, selected, by))}
           />
         ))}
       </div>
@@ -109,45 +139,26 @@ export function StepList({ rows, messages, active, conflict, onPick, onChange }:
           label={t('rebase.steps')}
           count={rows.length}
           active={active}
-          onPick={onPick}
+          isSelected={selection.isSelected}
+          onPick={selection.pick}
           onActivate={activate}
           onKeyDown={onKeyDown}
-          menuFor={(index) =>
-            actions.map((action) => ({
-              label: t(`rebase.action.${action}`),
-              detail: t(`rebase.explanation.${action}`),
-              disabled: !canSetAction(rows, index, action),
-              run() {
-                onPick(index);
-                setAction(index, action);
-              },
-            }))
-          }
+          ownKeys={Object.keys(moveKeys)}
+          menuFor={menuFor}
+          drag={drag}
         >
           {(index) => {
-            const row = rows[index];
-            const isTarget = drag?.over === index && canMove(rows, drag.from, index);
+            const row = rows[stepAt(index)];
+            const works = verdicts.find(({ commit }) => commit === row?.commit)?.works;
             return (
               row && (
-                // biome-ignore lint/a11y/noStaticElementInteractions: the list's keys and buttons do the same
-                <div
-                  className="step line"
-                  data-action={row.action}
-                  data-drop={isTarget ? (index < drag.from ? 'above' : 'below') : undefined}
-                  draggable={!row.merge}
-                  onDragStart={() => setDrag({ from: index, over: index })}
-                  onDragOver={(event) => {
-                    if (!drag) return;
-                    if (canMove(rows, drag.from, index)) event.preventDefault();
-                    if (drag.over !== index) setDrag({ ...drag, over: index });
-                  }}
-                  onDrop={() => {
-                    if (drag) moveRow(drag.from, index);
-                    setDrag(null);
-                  }}
-                  onDragEnd={() => setDrag(null)}
-                >
-                  <Step row={row} message={messages[index] ?? ''} conflicts={row.commit === conflict} />
+                <div className="step line" data-action={row.action}>
+                  <Step
+                    row={row}
+                    message={messages[stepAt(index)] ?? ''}
+                    conflicts={row.commit === conflict}
+                  />
+                  {works && <VerdictIcon works={works} />}
                 </div>
               )
             );

@@ -1,12 +1,15 @@
+import { t } from 'i18next';
 import type { Operation } from '../../core/schemas/operation';
 import type { Plan } from '../../core/schemas/plan';
 import type { Api } from '../app/api';
-import { notifyFailure } from '../app/notices';
+import { show } from '../app/navigation';
+import { notify, notifyFailure } from '../app/notices';
 import { currentApi } from '../app/window-state';
 import { openDialog } from '../ui/Dialog';
+import { MergeDialog } from './MergeDialog';
 import { ParentDialog } from './ParentDialog';
 import { PlanDialog } from './PlanDialog';
-import { approve, showPlanResult, withdrawPlan } from './runs';
+import { approve, hasEndedCleanly, showPlanResult, withdrawPlan } from './runs';
 
 function openPlanDialog(propose: (signal: AbortSignal) => Promise<Plan>): void {
   openDialog((close) => <PlanDialog propose={propose} onClose={close} />);
@@ -31,22 +34,48 @@ async function withMainline(api: Api, operation: Operation, next: (operation: Op
 /** Rehearses an operation and shows its card for approval. */
 export function proposePlan(operation: Operation): void {
   const api = currentApi();
+  if (operation.kind === 'merge') {
+    openDialog((close) => <MergeDialog source={operation.source} onClose={close} />);
+    return;
+  }
   withMainline(api, operation, (whole) =>
     openPlanDialog((signal) => api('plans.propose', whole, { signal })),
   ).catch(notifyFailure);
 }
 
+/** An edit waits this long for the check of its code. What a slower check finds is told afterwards. */
+const longestCheckMs = 1000;
+
+/** Whether the code graph is certain that a commit of the plan breaks. A check that fails has found nothing. */
+async function breaksCode(api: Api, { editsInPlace, mergeSteps }: Plan): Promise<boolean> {
+  if (!editsInPlace || mergeSteps.length === 0) return false;
+  const check = await api('plans.breaks', mergeSteps).catch(() => undefined);
+  return check?.breaks?.some(({ certain }) => certain) ?? false;
+}
+
+/**
+ * Runs an operation at once, unless it puts work at risk or breaks code, in which case it shows the card. Returns
+ * whether it is done, and throws if it is refused.
+ */
+export async function runOrAsk(api: Api, operation: Operation): Promise<boolean> {
+  const plan = await api('plans.propose', operation);
+  const breaks = plan.needsCard || breaksCode(api, plan);
+  if (await Promise.race([breaks, new Promise((resolve) => setTimeout(resolve, longestCheckMs))])) {
+    openPlanDialog(async () => plan);
+    return false;
+  }
+  const ended = await approve(api, plan).catch((error) => {
+    withdrawPlan(api, plan.id);
+    throw error;
+  });
+  showPlanResult(api, ended);
+  const showCard = { label: t('plans:breaks.show'), run: () => show({ kind: 'activity', id: plan.id }) };
+  void Promise.resolve(breaks).then((isBroken) => isBroken && notify(t('plans:breaks.afterwards'), showCard));
+  return hasEndedCleanly(ended);
+}
+
 /** For a user's own click on a harmless action: runs it at once, and shows the card only if it puts work at risk. */
 export function runPlan(operation: Operation): void {
   const api = currentApi();
-  withMainline(api, operation, async (whole) => {
-    const plan = await api('plans.propose', whole);
-    if (plan.needsCard) return openPlanDialog(async () => plan);
-    try {
-      showPlanResult(api, await approve(api, plan));
-    } catch (error) {
-      withdrawPlan(api, plan.id);
-      throw error;
-    }
-  }).catch(notifyFailure);
+  withMainline(api, operation, (whole) => runOrAsk(api, whole)).catch(notifyFailure);
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { RebaseRow } from '../../core/schemas/plan';
-import { applySteps, canMove, canSetAction, move, stepsOf } from './rebase-steps';
+import { applySteps, canSetAction, moveRows, setAction, stepRows, stepsOf } from './rebase-steps';
 
 function row(commit: string, change: Partial<RebaseRow> = {}): RebaseRow {
   const originalMessage = change.originalMessage ?? commit.toUpperCase();
@@ -23,8 +23,22 @@ const order = (rows: RebaseRow[]) => rows.map(({ commit }) => commit).join('');
 
 test('a commit moves either way, but not past a merge', () => {
   const rows = [row('a'), row('b'), row('c'), row('m', { merge: true }), row('d', { segment: 1 })];
-  expect([order(move(rows, 0, 2)), order(move(rows, 2, 0))]).toEqual(['bcamd', 'cabmd']);
-  expect([-1, 0, 1, 2, 3, 4, 5].filter((to) => canMove(rows, 2, to))).toEqual([0, 1]);
+  expect(
+    [moveRows(rows, new Set('a'), 3), moveRows(rows, new Set('c'), 0), stepRows(rows, new Set('ab'), 1)].map(
+      (moved) => order(moved ?? []),
+    ),
+  ).toEqual(['bcamd', 'cabmd', 'cabmd']);
+  expect([-1, 0, 1, 2, 3, 4, 5].filter((to) => moveRows(rows, new Set('c'), to))).toEqual([0, 1]);
+});
+
+test('several commits are squashed into the oldest of them, wherever they are', () => {
+  const rows = setAction([row('a'), row('b'), row('c'), row('d')], new Set('bd'), 'fixup');
+  expect(rows.map(({ commit, action }) => `${action} ${commit}`)).toEqual([
+    'pick a',
+    'pick b',
+    'fixup d',
+    'pick c',
+  ]);
 });
 
 test('a commit can be squashed only into one that is kept above it', () => {

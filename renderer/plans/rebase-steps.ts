@@ -23,13 +23,41 @@ export function applySteps(rows: readonly RebaseRow[], steps: readonly RebaseSte
     .sort((one, other) => one.segment - other.segment || positionOf(one) - positionOf(other));
 }
 
-export function canMove(rows: readonly RebaseRow[], from: number, to: number): boolean {
-  const [row, other] = [rows[from], rows[to]];
-  return !!row && !!other && from !== to && !row.merge && !other.merge && row.segment === other.segment;
+/**
+ * Gathers the picked rows in the gap before row `gap`. Returns `null` if that changes nothing, or would take one across
+ * a merge or a fork.
+ */
+export function moveRows(
+  rows: readonly RebaseRow[],
+  picked: ReadonlySet<string>,
+  gap: number,
+): RebaseRow[] | null {
+  const isPicked = ({ commit }: RebaseRow) => picked.has(commit);
+  const [first, last] = [rows.findIndex(isPicked), rows.findLastIndex(isPicked)];
+  if (first < 0 || gap < 0 || gap > rows.length) return null;
+  const passed = rows.slice(Math.min(first, gap), Math.max(last + 1, gap));
+  if (passed.some(({ merge, segment }) => merge || segment !== rows[first]?.segment)) return null;
+  const others = (part: readonly RebaseRow[]) => part.filter((row) => !isPicked(row));
+  const moved = [...others(rows.slice(0, gap)), ...rows.filter(isPicked), ...others(rows.slice(gap))];
+  return moved.some((row, index) => row !== rows[index]) ? moved : null;
 }
 
-export function move(rows: readonly RebaseRow[], from: number, to: number): RebaseRow[] {
-  return rows.toSpliced(from, 1).toSpliced(to, 0, ...rows.slice(from, from + 1));
+/** Moves the picked rows past the next newer row, or with -1 the next older one. */
+export function stepRows(rows: readonly RebaseRow[], picked: ReadonlySet<string>, by: -1 | 1) {
+  const isPicked = ({ commit }: RebaseRow) => picked.has(commit);
+  return moveRows(rows, picked, by > 0 ? rows.findLastIndex(isPicked) + 2 : rows.findIndex(isPicked) - 1);
+}
+
+/** Gives each picked row the action, if it can have it. Of several that are squashed, the oldest takes in the rest. */
+export function setAction(rows: readonly RebaseRow[], picked: ReadonlySet<string>, action: RebaseAction) {
+  const folds = action === 'squash' || action === 'fixup';
+  const oldest = rows.findIndex(({ commit }) => picked.has(commit));
+  const joins = folds && picked.size > 1;
+  const rest = new Set([...picked].filter((commit) => !joins || commit !== rows[oldest]?.commit));
+  const gathered = (joins && moveRows(rows, rest, oldest + 1)) || rows;
+  return gathered.map((row, index) =>
+    rest.has(row.commit) && canSetAction(gathered, index, action) ? { ...row, action } : row,
+  );
 }
 
 export function canSetAction(rows: readonly RebaseRow[], index: number, action: RebaseAction): boolean {

@@ -9,7 +9,7 @@ import { RebaseView } from './RebaseView';
 import { UndoStatus } from './UndoStatus';
 
 addView('activity', ActivityView, { covers: 'detail' });
-addView('rebase', RebaseView, { covers: 'detail' });
+addView('rebase', RebaseView, { covers: 'workspace' });
 toolbarEnd.add(ActivityButton, { order: 150 });
 statusBar.add(UndoStatus, { order: 900 });
 banners.add(InterruptedBanner);

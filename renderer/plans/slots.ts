@@ -1,7 +1,7 @@
 import type { ComponentType } from 'react';
 import type { Plan, PlanState } from '../../core/schemas/plan';
 import type { Api } from '../app/api';
-import { createSlot } from '../app/create-slot';
+import { createComponentSlot, createSlot } from '../app/create-slot';
 export interface CardBodyProps {
   plan: Plan;
   /** `running` from the click on, before the plan itself says so. */
@@ -16,3 +16,6 @@ export const cardBodies = createSlot<{
 
 /** Called after a paused plan has been continued or aborted, whether or not that worked. */
 export const afterResume = createSlot<(api: Api) => Promise<void>>();
+
+/** Beside the step editor: the diff of the commit that the keyboard is on. */
+export const commitDiff = createComponentSlot<{ id: string }>();

@@ -6,6 +6,7 @@ import { proposePlan } from '../plans/propose';
 import { createBranchAt, switchTo } from './actions';
 import { pickBranch } from './BranchPicker';
 import { renameBranch, trackBranch } from './branch-menu';
+import { needsRestack, pushStack, restack, stackOf, useStacks } from './stacks';
 
 export function BranchCommands() {
   const { t } = useTranslation('refs');
@@ -81,5 +82,20 @@ export function BranchCommands() {
       onPick: ({ name }) => proposePlan({ kind: 'delete-branch', branch: name }),
     }),
   );
+  const stack = stackOf(useStacks().stacks, current);
+  useCommand({
+    id: 'stack.restack',
+    title: t('stack.restack'),
+    menu,
+    shortcut: 'Mod+Alt+R',
+    run: () => (stack && needsRestack(stack) ? restack(stack) : proposePlan({ kind: 'restack' })),
+  });
+  useCommand({
+    id: 'stack.push',
+    title: t('stack.push'),
+    menu,
+    enabled: stack !== undefined && stack.branches.length > 1,
+    run: () => stack && pushStack(stack),
+  });
   return null;
 }

@@ -12,17 +12,29 @@ interface BranchQuestion {
   title: string;
   onPick(branch: Ref): void;
   localOnly?: boolean;
+  /** The branch that is not offered, in place of the current one. */
+  except?: Ref;
   /** Offers to create a branch by the name that is typed. */
   onCreate?(name: string): void;
+  /** That is offered only once a name has been typed. */
+  needsName?: boolean;
 }
 
-function BranchPicker({ title, onPick, localOnly, onCreate, onClose }: BranchQuestion & { onClose(): void }) {
+function BranchPicker({
+  title,
+  onPick,
+  localOnly,
+  except,
+  needsName,
+  onCreate,
+  onClose,
+}: BranchQuestion & { onClose(): void }) {
   const { t } = useTranslation('refs');
   const [search, setSearch] = useState('');
   const refs = useRefs().data ?? [];
   const ofKind = (kind: Ref['kind']): Choice[] =>
     refs
-      .filter((ref) => ref.kind === kind && !ref.current)
+      .filter((ref) => ref.kind === kind && (except ? ref.fullName !== except.fullName : !ref.current))
       .map((ref) => ({
         id: ref.fullName,
         text: ref.name,
@@ -30,7 +42,8 @@ function BranchPicker({ title, onPick, localOnly, onCreate, onClose }: BranchQue
         run: () => onPick(ref),
       }));
   const name = asRefName(search);
-  const canCreate = onCreate && !refs.some((ref) => ref.kind === 'branch' && ref.name === name);
+  const canCreate =
+    onCreate && (name || !needsName) && !refs.some((ref) => ref.kind === 'branch' && ref.name === name);
   const create = {
     id: 'create',
     text: name ? t('branch.createNamed', { name }) : t('branch.new'),

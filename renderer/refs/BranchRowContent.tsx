@@ -1,4 +1,4 @@
-import { Check, ChevronDown, ChevronRight, Cloud, FolderGit2 } from 'lucide-react';
+import { Check, ChevronDown, ChevronRight, Cloud, CornerDownRight, FolderGit2 } from 'lucide-react';
 import { memo } from 'react';
 import { useTranslation } from 'react-i18next';
 import { type Ref, refLabel, shortId } from '../../core/schemas/git';
@@ -7,6 +7,7 @@ import { visibleName } from '../ui/PathLabel';
 import type { BranchRow } from './branch-rows';
 
 const indent = 16;
+const [stackIndent, deepestStackIndent] = [8, 5];
 
 function compact(count: number): string {
   return count < 1000 ? String(count) : `${Math.floor(count / 1000)}k`;
@@ -60,9 +61,9 @@ interface BranchRowProps {
 
 export const BranchRowContent = memo(function BranchRowContent({ row, state, worktree }: BranchRowProps) {
   const { t } = useTranslation(['refs', 'history']);
-  const { key, label, depth, branch, folder } = row;
+  const { key, label, depth, parent, branch, folder, stacked } = row;
   const name = visibleName(refLabel(key));
-  const style = { marginLeft: depth * indent };
+  const style = { marginLeft: stacked ? 0 : depth * indent };
   if (!branch) {
     const Chevron = folder?.isOpen ? ChevronDown : ChevronRight;
     const openness = t(folder?.isOpen ? 'history:tree.open' : 'history:tree.closed');
@@ -85,6 +86,14 @@ export const BranchRowContent = memo(function BranchRowContent({ row, state, wor
   return (
     <>
       <span className="visually-hidden">{name}</span>
+      {stacked && parent && (
+        <CornerDownRight
+          className="dim stack-link"
+          style={{ marginLeft: Math.min(depth - 1, deepestStackIndent) * stackIndent }}
+          role="img"
+          aria-label={t('stack.buildsOn', { name: refLabel(parent) })}
+        />
+      )}
       <span
         aria-hidden
         style={style}
@@ -97,7 +106,13 @@ export const BranchRowContent = memo(function BranchRowContent({ row, state, wor
       {worktree && (
         <FolderGit2 className="dim" role="img" aria-label={t('state.inWorktree', { path: worktree })} />
       )}
-      {state && <Standing state={state} branch={branch} />}
+      {stacked?.needsRestack ? (
+        <span className="push small warn" title={t('stack.outdatedHint')}>
+          {t('stack.outdated')}
+        </span>
+      ) : (
+        state && <Standing state={state} branch={branch} />
+      )}
     </>
   );
 });

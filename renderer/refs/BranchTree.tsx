@@ -4,6 +4,8 @@ import type { Ref } from '../../core/schemas/git';
 import type { BranchState } from '../../core/schemas/refs';
 import { openRepository } from '../app/desktop';
 import { show } from '../app/navigation';
+import { runPlan } from '../plans/propose';
+import type { RowDrag } from '../ui/row-drag';
 import { type RowPick, VirtualList } from '../ui/VirtualList';
 import { switchTo } from './actions';
 import { BranchRowContent } from './BranchRowContent';
@@ -73,6 +75,13 @@ export function BranchTree({ rows, chosen, stateOf, worktrees, list }: BranchTre
     event.preventDefault();
   }
 
+  const drag: RowDrag = {
+    placesAt: (index) =>
+      rows[index]?.branch?.kind === 'branch' && !rows[index].branch.current ? ['onto'] : [],
+    onDrop: (index, _place, commits) =>
+      runPlan({ kind: 'move', commits: [...commits], to: rows[index]?.key ?? '' }),
+  };
+
   return (
     <VirtualList
       ref={list}
@@ -85,6 +94,7 @@ export function BranchTree({ rows, chosen, stateOf, worktrees, list }: BranchTre
       onActivate={activate}
       menuFor={menuFor}
       onKeyDown={onKeyDown}
+      drag={drag}
     >
       {(index) => {
         const row = rows[index];

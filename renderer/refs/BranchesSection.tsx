@@ -20,6 +20,7 @@ import { useBranchList } from './branch-selection';
 import { useBranchStates } from './branch-states';
 import { SectionHead } from './RefSection';
 import { deleteBranches, isFree } from './several-branches';
+import { useReadStacks } from './stacks';
 
 const isOpenPreference = createPreference('branches.open', z.boolean(), true);
 
@@ -82,7 +83,8 @@ export function BranchesSection() {
   const list = useRef<HTMLDivElement>(null);
   const worktrees = useOtherWorktrees();
   const sorted = useMemo(() => sortBranches(refs ?? []), [refs]);
-  const tree = useMemo(() => branchTree(sorted, folders), [sorted, folders]);
+  const stacks = useReadStacks();
+  const tree = useMemo(() => branchTree(sorted, folders, stacks.data), [sorted, folders, stacks.data]);
   const showsRemote = isOpen && (filter !== '' || tree.some(({ branch }) => branch?.kind === 'remote'));
   const [local, remote] = [useBranchStates('branch', true), useBranchStates('remote', showsRemote)];
   const stateOf = useMemo(
@@ -175,6 +177,7 @@ export function BranchesSection() {
             </p>
           )}
           {failed && <Failure error={failed.error} onRetry={() => void failed.refetch()} />}
+          {stacks.error && !failed && <Failure error={stacks.error} onRetry={() => void stacks.refetch()} />}
           {local.notChecked.map((note) => (
             <p key={english(note)} className="branch-note dim small">
               {translateMessage(note)}

@@ -1,5 +1,6 @@
 import { type Ref, usualDefaultBranches } from '../../core/schemas/git';
 import type { BranchState } from '../../core/schemas/refs';
+import type { Stack } from '../../core/schemas/rewrite';
 
 /** A branch, or a folder of branches. A remote's branches are in a folder with its name. */
 export interface BranchRow {
@@ -11,6 +12,8 @@ export interface BranchRow {
   /** The key of that folder. */
   parent: string | undefined;
   branch?: Ref;
+  /** Set for a branch of a stack, whose `parent` is the branch that it builds on. */
+  stacked?: { needsRestack: boolean };
   folder?: { branches: Ref[]; isOpen: boolean; isRemote: boolean };
 }
 
@@ -79,10 +82,43 @@ function rowsBelow(
   return [...usual, ...others, ...folders];
 }
 
-/** Lays sorted branches out as a tree. `chosen` has the folders that the user has opened or closed. */
-export function branchTree(sorted: readonly Ref[], chosen: ReadonlyMap<string, boolean>): BranchRow[] {
+function rowsOfStack(stack: Stack, byName: ReadonlyMap<string, Ref>): BranchRow[] {
+  const rows = new Map<string | null, BranchRow>();
+  for (const { name, parent, needsRestack } of stack.branches) {
+    const [branch, lower] = [byName.get(name), rows.get(parent)];
+    const place = { depth: lower ? lower.depth + 1 : 0, parent: lower?.key };
+    if (branch)
+      rows.set(name, { key: branch.fullName, label: name, ...place, branch, stacked: { needsRestack } });
+  }
+  return [...rows.values()];
+}
+
+/**
+ * Lays sorted branches out as a tree. `chosen` has the folders that the user has opened or closed. Stacks come after
+ * the default branch, and are in no folder.
+ */
+export function branchTree(
+  sorted: readonly Ref[],
+  chosen: ReadonlyMap<string, boolean>,
+  stacks: readonly Stack[] = [],
+): BranchRow[] {
   const { branch = [], remote = [] } = Object.groupBy(sorted, ({ kind }) => kind);
-  return [...rowsBelow(branch, 'refs/heads/', 0, chosen), ...rowsBelow(remote, 'refs/remotes/', 0, chosen)];
+  const byName = new Map(branch.map((ref) => [ref.name, ref]));
+  const stacked = stacks.flatMap((stack) => (stack.branches.length > 1 ? rowsOfStack(stack, byName) : []));
+  const inStack = new Set(stacked.map(({ key }) => key));
+  const local = rowsBelow(
+    branch.filter(({ fullName }) => !inStack.has(fullName)),
+    'refs/heads/',
+    0,
+    chosen,
+  );
+  const usual = local.filter((row) => row.branch && usualDefaultBranches.includes(row.branch.name)).length;
+  return [
+    ...local.slice(0, usual),
+    ...stacked,
+    ...local.slice(usual),
+    ...rowsBelow(remote, 'refs/remotes/', 0, chosen),
+  ];
 }
 
 const conditions: Record<string, (state: BranchState) => boolean> = {

@@ -4,6 +4,7 @@ import type { MouseEvent, ReactElement } from 'react';
 import type { MenuItem } from '../app/menu-item';
 import { createRepositoryStore } from '../app/window-state';
 import { afterFocusReturns, returnFocus } from './focus';
+import { Shortcut } from './Shortcut';
 
 function withoutStraySeparators(items: readonly MenuItem[]) {
   const present = items.filter((item) => item !== false);
@@ -42,6 +43,9 @@ function Items({ items }: { items: () => readonly MenuItem[] }) {
       <DropdownMenu.Item key={key} {...shared} {...checkable} onSelect={() => afterFocusReturns(item.run)}>
         {label}
         {item.detail && <span className="push dim small ellipsis">{item.detail}</span>}
+        <span aria-hidden className="menu-keys">
+          <Shortcut keys={item.keys?.[0]} />
+        </span>
         {item.checked && <Check className={item.detail ? 'accent' : 'push accent'} />}
       </DropdownMenu.Item>
     );

@@ -12,6 +12,7 @@ import {
 import type { MenuItem } from '../app/menu-item';
 import { isFocusWaitingFor } from './focus';
 import { openContextMenu, openMenuAt } from './Menu';
+import { type RowDrag, useRowDrag } from './row-drag';
 
 export const rowHeight = 24;
 
@@ -41,6 +42,9 @@ interface VirtualListProps {
   menuFor?(index: number): MenuItem[];
   /** Sees each key first. The list ignores one whose default it prevents. */
   onKeyDown?(event: KeyboardEvent): void;
+  /** Keys that go to `onKeyDown` although a command has them as its shortcut. */
+  ownKeys?: readonly string[];
+  drag?: RowDrag | undefined;
   onVisibleRange?(first: number, last: number): void;
   /** In pixels. The list's own style must set `--row` to the same. */
   rowHeight?: number;
@@ -56,6 +60,7 @@ export function VirtualList(props: VirtualListProps) {
   const { columns = 1 } = props;
   const perColumn = Math.ceil(count / columns);
   const id = useId();
+  const dragPropsOf = useRowDrag(props.drag);
   const ownScroller = useRef<HTMLDivElement>(null);
   const keyedTo = useRef(-1);
   const scroller = props.ref ?? ownScroller;
@@ -134,6 +139,7 @@ export function VirtualList(props: VirtualListProps) {
       aria-label={label}
       aria-multiselectable={isSelected !== undefined}
       aria-activedescendant={active >= first && active <= last ? `${id}-${active}` : undefined}
+      data-own-keys={props.ownKeys?.join(' ')}
       onKeyDown={onKeyDown}
     >
       <div
@@ -155,6 +161,7 @@ export function VirtualList(props: VirtualListProps) {
             aria-posinset={index + 1}
             aria-setsize={count}
             data-active={index === active}
+            {...dragPropsOf(index)}
             onClick={(event) => pickWith(event, index)}
             onDoubleClick={() => onActivate?.(index)}
             onContextMenu={(event) => menuFor && openContextMenu(event, menuFor(index))}

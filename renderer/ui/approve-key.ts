@@ -22,6 +22,8 @@ interface ApproveKey {
   version: string | undefined;
   /** The key approves wherever the focus is. Otherwise it must be in the card, or the card in the top dialog. */
   isOnlyCard: boolean;
+  /** For a form of the user's own, where the key submits what has been typed. */
+  whileTyping?: boolean;
   approve(): void;
 }
 
@@ -30,7 +32,8 @@ export function useApproveKey(element: RefObject<HTMLElement | null>, key: Appro
   const isMac = useWindowState().platform === 'mac';
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     if (shortcutOf(event, isMac).replace('Numpad', '') !== approveKeys) return;
-    if (event.repeat || event.defaultPrevented || isComposing(event) || isTyping(event)) return;
+    if (event.repeat || event.defaultPrevented || isComposing(event)) return;
+    if (isTyping(event) && !key.whileTyping) return;
     if (!element.current || !isMeantFor(element.current, event.target, key.isOnlyCard)) return;
     event.preventDefault();
     key.approve();

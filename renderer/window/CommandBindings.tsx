@@ -23,6 +23,10 @@ function isBackInFile({ target }: KeyboardEvent, pressed: string): boolean {
   return isInFile && (pressed === 'Alt+Left' || pressed === 'Alt+Right');
 }
 
+function isListsOwnKey({ target }: KeyboardEvent, pressed: string): boolean {
+  return target instanceof HTMLElement && (target.dataset.ownKeys?.split(' ').includes(pressed) ?? false);
+}
+
 /** Gives every registered command its shortcut and its place in the native menus. */
 export function CommandBindings() {
   const { t } = useTranslation('window');
@@ -38,6 +42,7 @@ export function CommandBindings() {
     function onKeyDown(event: KeyboardEvent) {
       if (isComposing(event) || isDialogOpen()) return;
       const pressed = shortcutOf(event, isMac);
+      if (isListsOwnKey(event, pressed)) return;
       const isFieldsKey = undoKeys.test(pressed) ? hasOwnUndo(event) : textEditingKeys.test(pressed);
       if (isTyping(event) && isFieldsKey && !isBackInFile(event, pressed)) return;
       // Chromium would undo typing in a field that no longer has the focus.

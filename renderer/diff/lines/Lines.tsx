@@ -22,6 +22,7 @@ import { openContextMenu } from '../../ui/Menu';
 import { type DiffEntry, positionOfLine } from '../entry';
 import { FindContext } from '../find';
 import { splitView } from '../preferences';
+import { diffLineCommands, diffLineMenu, type PickedDiffLines } from '../slots';
 import { showInDiff, useTargetLine } from '../target-line';
 import { AnnotationsAboveFile, InlineAnnotations, useAnnotations } from './Annotations';
 import { useLineEditing } from './edit-line';
@@ -183,6 +184,13 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
     setPicked(null);
   }
 
+  function pickedLines(): PickedDiffLines {
+    const column = editors.current?.active;
+    const isHunk = !column?.selectedRows.length;
+    const rows = !column ? [] : isHunk ? [hunkAround(layout, cursorRow())] : column.selectedRows;
+    return { entry, lines: linesIn(layout, rows), isHunk };
+  }
+
   function onContextMenu(event: MouseEvent) {
     const row = [{ first: cursorRow(), end: cursorRow() + 1 }];
     const selected = editors.current?.active?.selectedRows ?? [];
@@ -192,6 +200,7 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
     };
     openContextMenu(event, [
       ...lineEditing.menuItems(),
+      ...diffLineMenu.itemsFor(pickedLines()),
       ...lineMenu(entry, actions, { ...target, text: editors.current?.active?.selectedText ?? '' }),
       'separator',
       ...codeMenu.itemsFor(cursor),
@@ -275,6 +284,7 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
           onFocus={() => placeCursor((layout.columns[0]?.length ?? 1) - 1)}
         />
       )}
+      {isCurrent && <diffLineCommands.Outlet entry={entry} picked={pickedLines} />}
       {isCurrent && <codeCommands.Outlet key={diff.version} cursor={cursor} />}
       {isCurrent &&
         actions.map((action) => (
