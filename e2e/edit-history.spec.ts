@@ -19,7 +19,9 @@ test('commits are edited in History by key, menu and dragging, and the selection
   repository.commit('List', { 'list.txt': numbered({ 2: 'second', 28: 'last but two' }) });
   const window = await launch(repository);
   const { page, dialog } = window;
-  const selected = commitRows(window).and(page.getByRole('option', { selected: true })).locator('.subject');
+  const selected = commitRows(window)
+    .and(page.getByRole('option', { selected: true }))
+    .locator('.subject');
   async function expectBranch(order: string, ...picked: string[]) {
     await expect.poll(() => subjects(repository).join(' ')).toBe(`${order} Start`);
     await window.idle();
@@ -39,7 +41,10 @@ test('commits are edited in History by key, menu and dragging, and the selection
   await page.keyboard.press('d');
   await page.keyboard.press('d');
   await expectBranch('List E D C A', 'D');
-  await window.notice(/^Done: /).getByRole('button', { name: 'Undo' }).click();
+  await window
+    .notice(/^Done: /)
+    .getByRole('button', { name: 'Undo' })
+    .click();
   await expectBranch('List E Bad D C A', 'D');
 
   await commitRow(window, 'Bad').dragTo(commitRow(window, 'A'));
@@ -62,7 +67,9 @@ test('commits are edited in History by key, menu and dragging, and the selection
   await commitRow(window, 'List').click();
   await window.detail.getByText('second', { exact: true }).click({ button: 'right' });
   await window.menu('Take this hunk out of the commit');
-  await expect.poll(() => repository.git('show', 'HEAD:list.txt')).toBe(numbered({ 28: 'last but two' }).trim());
+  await expect
+    .poll(() => repository.git('show', 'HEAD:list.txt'))
+    .toBe(numbered({ 28: 'last but two' }).trim());
   await window.idle();
   await window.detail.getByText('last but two').click({ button: 'right' });
   await window.menu('Restore the hunk as it was before');
@@ -82,7 +89,11 @@ test('changes are absorbed, a commit is split, the stack is restacked and then s
   repository.git('switch', '--create', 'upper');
   repository.commit('On top', { 'top.txt': 'top\n' });
   repository.git('switch', 'lower');
-  repository.write({ 'list.txt': numbered({ 2: '2nd', 28: 'late' }), 'more.txt': 'more\n', 'notes.txt': 'mine\n' });
+  repository.write({
+    'list.txt': numbered({ 2: '2nd', 28: 'late' }),
+    'more.txt': 'more\n',
+    'notes.txt': 'mine\n',
+  });
   const window = await launch(repository);
   const { page, detail } = window;
   const upper = window.branches.getByRole('option', { name: 'upper' });
@@ -95,6 +106,8 @@ test('changes are absorbed, a commit is split, the stack is restacked and then s
   await page.keyboard.press('Delete');
   await expectNoSeriousFault(window, '.cover');
   await detail.getByRole('button', { name: 'Absorb 1 hunk' }).click();
+  // The card says that a branch stays on the old commits.
+  await approve(window);
   await expect(upper).toContainText('restack');
   expect(repository.git('diff', '--name-only')).toBe('more.txt\nnotes.txt');
 
@@ -120,5 +133,7 @@ test('changes are absorbed, a commit is split, the stack is restacked and then s
   await window.dialog.getByRole('radio', { name: 'Squash' }).check();
   await window.dialog.getByRole('textbox', { name: 'Message' }).fill('All of upper');
   await approve(window);
-  expect(repository.git('log', '-1', '--format=%s %P')).toBe(`All of upper ${repository.git('rev-parse', 'upper~')}`);
+  expect(repository.git('log', '-1', '--format=%s %P')).toBe(
+    `All of upper ${repository.git('rev-parse', 'upper~')}`,
+  );
 });

@@ -18,7 +18,7 @@ test('commits are reordered, reworded, squashed and dropped, and the rehearsal f
   const window = await launch(repository);
   const { detail, page } = window;
   const steps = detail.getByRole('listbox', { name: 'Steps' }).getByRole('option');
-  const step = (subject: string) => steps.filter({ hasText: subject }).first();
+  const step = (subject: string) => steps.filter({ hasText: subject }).last();
   const rehearsal = detail.getByRole('region', { name: 'Rehearsal' });
 
   await commitMenu(window, 'Add the parser', 'Interactive rebase from here');

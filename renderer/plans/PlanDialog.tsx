@@ -15,13 +15,15 @@ interface PlanDialogProps {
   propose(signal: AbortSignal): Promise<Plan>;
   /** Gives the plan to run in place of the one that was approved, or none if the user must look again. */
   complete?(approved: Plan): Promise<Plan | undefined>;
+  /** Called once the plan has run, to its end or to a pause. */
+  onRun?: (() => void) | undefined;
   onClose(): void;
   /** Choices above the card. */
   children?: ReactNode;
 }
 
 /** The card of a plan that the user has just asked for. Closing it withdraws the plan. */
-export function PlanDialog({ propose, complete, onClose, children }: PlanDialogProps) {
+export function PlanDialog({ propose, complete, onRun, onClose, children }: PlanDialogProps) {
   const { t } = useTranslation('plans');
   const api = useApi();
   const [outcome, setOutcome] = useState<Plan | Refusal>();
@@ -42,12 +44,19 @@ export function PlanDialog({ propose, complete, onClose, children }: PlanDialogP
   }, [api, propose]);
 
   async function run(approved: Plan) {
+    const plan = complete ? await complete(approved) : approved;
+    if (!plan) return;
+    if (plan !== approved) setOutcome(plan);
     try {
-      const plan = complete ? await complete(approved) : approved;
-      if (!plan) return;
-      showPlanResult(api, await approve(api, plan));
+      const ended = await approve(api, plan);
+      onRun?.();
+      showPlanResult(api, ended);
       onClose();
     } catch (error) {
+      if (plan !== approved) {
+        withdrawPlan(api, plan.id);
+        setOutcome(Refusal.from(error));
+      }
       if (presence.current === 'open') throw error;
       notifyFailure(error);
     }

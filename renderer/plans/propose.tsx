@@ -11,8 +11,8 @@ import { ParentDialog } from './ParentDialog';
 import { PlanDialog } from './PlanDialog';
 import { approve, hasEndedCleanly, showPlanResult, withdrawPlan } from './runs';
 
-function openPlanDialog(propose: (signal: AbortSignal) => Promise<Plan>): void {
-  openDialog((close) => <PlanDialog propose={propose} onClose={close} />);
+function openPlanDialog(propose: (signal: AbortSignal) => Promise<Plan>, onRun?: () => void): void {
+  openDialog((close) => <PlanDialog propose={propose} onRun={onRun} onClose={close} />);
 }
 
 /**
@@ -55,19 +55,20 @@ async function breaksCode(api: Api, { editsInPlace, mergeSteps }: Plan): Promise
 
 /**
  * Runs an operation at once, unless it puts work at risk or breaks code, in which case it shows the card. Returns
- * whether it is done, and throws if it is refused.
+ * whether it is done, and throws if it is refused. `onRun` is called once it has run, with or without the card.
  */
-export async function runOrAsk(api: Api, operation: Operation): Promise<boolean> {
+export async function runOrAsk(api: Api, operation: Operation, onRun?: () => void): Promise<boolean> {
   const plan = await api('plans.propose', operation);
   const breaks = plan.needsCard || breaksCode(api, plan);
   if (await Promise.race([breaks, new Promise((resolve) => setTimeout(resolve, longestCheckMs))])) {
-    openPlanDialog(async () => plan);
+    openPlanDialog(async () => plan, onRun);
     return false;
   }
   const ended = await approve(api, plan).catch((error) => {
     withdrawPlan(api, plan.id);
     throw error;
   });
+  onRun?.();
   showPlanResult(api, ended);
   const showCard = { label: t('plans:breaks.show'), run: () => show({ kind: 'activity', id: plan.id }) };
   void Promise.resolve(breaks).then((isBroken) => isBroken && notify(t('plans:breaks.afterwards'), showCard));

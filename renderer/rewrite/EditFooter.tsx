@@ -19,7 +19,13 @@ export function Outlook({ operation }: { operation: Operation }) {
   const { query, isOutdated } = useRehearsal(operation);
   const card = query.data;
   return (
-    <section className="plan outlook" aria-label={t('plans:rebase.rehearsal')} aria-busy={isOutdated}>
+    <section
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region needs focus
+      tabIndex={0}
+      className="plan outlook"
+      aria-label={t('plans:rebase.rehearsal')}
+      aria-busy={isOutdated}
+    >
       {query.error ? (
         <Failure error={query.error} />
       ) : (
@@ -50,8 +56,7 @@ export function EditFooter({ view, label, operation, children }: EditFooterProps
   const api = useApi();
   const footer = useRef<HTMLElement>(null);
   const run = useMutation({
-    mutationFn: (edit: Operation) => runOrAsk(api, edit),
-    onSuccess: (isDone) => isDone && leaveViews(view),
+    mutationFn: (edit: Operation) => runOrAsk(api, edit, () => leaveViews(view)),
   });
   const start = () => operation && !run.isPending && run.mutate(operation);
   useApproveKey(footer, { version: view, isOnlyCard: true, whileTyping: true, approve: start });

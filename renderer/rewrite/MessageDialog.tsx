@@ -3,9 +3,7 @@ import { type KeyboardEvent, useId, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { isComposing } from '../app/keys';
 import { createRepositoryStore } from '../app/window-state';
-import { approveKeys } from '../ui/approve-key';
 import { FormDialog, openDialog } from '../ui/Dialog';
-import { Shortcut } from '../ui/Shortcut';
 import { Loaded } from '../ui/States';
 
 interface MessageQuestion {
@@ -49,23 +47,24 @@ function MessageDialog({ name, read, onSubmit, ...dialog }: MessageQuestion & { 
   }
 
   return (
-    <FormDialog {...dialog} wide canSubmit={query.isSuccess && message.trim() !== ''} onSubmit={submit}>
+    <FormDialog
+      {...dialog}
+      wide
+      approves={name}
+      canSubmit={query.isSuccess && message.trim() !== ''}
+      onSubmit={submit}
+    >
       <Loaded query={query}>
         {() => (
-          <>
-            <textarea
-              ref={focusEndOfSubject}
-              className="input mono"
-              rows={10}
-              aria-label={t('message')}
-              value={message}
-              onChange={(event) => setTyped(event.target.value)}
-              onKeyDown={submitOnKey}
-            />
-            <p className="line">
-              <Shortcut keys={approveKeys} />
-            </p>
-          </>
+          <textarea
+            ref={focusEndOfSubject}
+            className="input mono"
+            rows={10}
+            aria-label={t('message')}
+            value={message}
+            onChange={(event) => setTyped(event.target.value)}
+            onKeyDown={submitOnKey}
+          />
         )}
       </Loaded>
     </FormDialog>

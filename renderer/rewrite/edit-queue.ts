@@ -17,8 +17,8 @@ const running = new WeakMap<Api, Promise<boolean>>();
 
 /** Returns the ids that the commits have now, or `undefined` if one of them is gone. */
 async function currentIds(api: Api, { ids, head: before }: PickedCommits) {
-  const after = (await api('repository.status', undefined)).head;
-  if (!after || after === before) return ids;
+  const { to: after } = await api('history.compare', { from: before, to: 'HEAD', sinceMergeBase: false });
+  if (after === before) return ids;
   const successors = await api('history.successors', { before, after });
   return ids.every((id) => successors[id]?.isCopy ?? true)
     ? ids.map((id) => successors[id]?.id ?? id)

@@ -109,6 +109,9 @@ export function ContextMenuArea() {
       <DropdownMenu.Portal>
         <DropdownMenu.Content
           className="menu"
+          // Beside the pointer, a long menu can use the window's whole height.
+          side="right"
+          sideOffset={2}
           align="start"
           collisionPadding={8}
           onCloseAutoFocus={(event) => returnFocus(event, opener)}
