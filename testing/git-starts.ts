@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { sandbox } from './isolate';
 
-/** Runs `work`, and lists the arguments of each Git that it started, as Git's own trace gives them. */
+/** Runs `work` in a sandbox, and lists the arguments of each Git that it started, as Git's own trace gives them. */
 export async function listGitStarts(work: () => Promise<unknown>, { withChildren = false } = {}) {
-  const trace = join(sandbox.root, 'git-starts.json');
+  const trace = join(homedir(), 'git-starts.json');
   process.env.GIT_TRACE2_EVENT = trace;
   try {
     await work();

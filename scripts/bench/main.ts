@@ -10,6 +10,7 @@ import { callingTools } from './features/mcp';
 import { usingWindow } from './features/window';
 import { newcomerQuestions, publicQueries } from './find/quality';
 import { warmQuestions } from './find/speed';
+import { startsOfPlans } from './git-starts';
 import { answersOfGraph } from './graph/answers';
 import { judgeCallers } from './graph/callers';
 import { compareGraphWithPeer } from './graph/compare';
@@ -75,6 +76,7 @@ const benchmarks: Record<string, Benchmark> = {
   'plans-large': plansOnLargeTree,
   journal: journalGrowth,
   growth: growing,
+  'git-starts': startsOfPlans,
   'plans-small': plansOnSmallTree,
 };
 
