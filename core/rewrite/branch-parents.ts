@@ -19,7 +19,6 @@ export interface OwnCommit {
 }
 
 interface Entry extends Omit<OwnCommit, 'parents'> {
-  time: number;
   action: string;
 }
 
@@ -68,7 +67,7 @@ export class BranchHistory {
         paths: [],
         signal,
       }),
-      readGit(repository, logArguments(entryFields, '--walk-reflogs', '--date=unix'), {
+      readGit(repository, logArguments(entryFields, '--walk-reflogs'), {
         input: toInputLines([...branches.keys()]),
         paths: [],
         signal,
@@ -78,10 +77,10 @@ export class BranchHistory {
       ...commit,
       parents: parents.split(' ').filter(Boolean),
     }));
-    const entries = parseRows(entryFields, logged.stdout).map(({ selector, ...entry }) => {
-      const [, ref = '', time] = /^(.*)@\{(\d+)\}$/.exec(selector) ?? [];
-      return { ...entry, ref, time: Number(time) };
-    });
+    const entries = parseRows(entryFields, logged.stdout).map(({ selector, ...entry }) => ({
+      ...entry,
+      ref: selector.slice(0, selector.lastIndexOf('@{')),
+    }));
     return new BranchHistory(
       context,
       branches,
@@ -117,14 +116,10 @@ export class BranchHistory {
     return action !== undefined && !onlyMoves.test(action) && !/^merge .*: Fast-forward/.test(action);
   }
 
-  /** Whether a branch was created below the tip that another had then, to mark a lower part of it. */
-  #marks(ref: string, other: string, id: string): boolean {
+  /** Whether a branch was created below another's tip, as at `HEAD~2`, to mark a lower part of it. */
+  #marks(ref: string, id: string): boolean {
     const [created] = this.reflogs.get(ref) ?? [];
-    const start = created?.id === id && /^branch: Created from (.*)/.exec(created.action)?.[1];
-    if (!start || !id.startsWith(start)) return !!start && /[~^]/.test(start);
-    const entries = this.reflogs.get(other) ?? [];
-    const above = entries.find((entry) => entry.id !== id && this.reach(entry.id).has(id));
-    return above !== undefined && above.time < created.time;
+    return created?.id === id && /^branch: Created from .*[~^]/.test(created.action);
   }
 
   /** Whether `child` builds on a commit that was once the tip of `ref`, and that belongs to `ref`. */
@@ -134,8 +129,8 @@ export class BranchHistory {
     const now = this.reach(this.branches.get(ref));
     const isReplaced = rewrites.test(later[0]?.action ?? '') && later[0]?.authorship === authorship;
     if (this.trunks.has(ref)) return isReplaced;
-    if (this.#marks(child, ref, id)) return false;
-    const isOwner = this.#marks(ref, child, id) || (this.#made(ref, id) && !this.#made(child, id));
+    if (this.#marks(child, id)) return false;
+    const isOwner = this.#marks(ref, id) || (this.#made(ref, id) && !this.#made(child, id));
     if (now.has(id)) return isOwner;
     // A branch that was only set back has handed its commits over, unless it has made them anew.
     const left = later.find(({ action }) => rewrites.test(action) || onlyMoves.test(action));

@@ -59,7 +59,7 @@ test.for(seeds(scenarios.length))(
       expect(plan.preview.conflicts, about).toHaveLength(1);
       await resumePlan(await openRepository(ours.root), plan.id, 'abort');
       expect(observe(ours), about).toEqual(before);
-    } else if (plan.preview.outline.some(({ text }) => /^Carry over|cancel each other/.test(text))) {
+    } else if (plan.preview.outline.some(({ text }) => /^Carry over|would be empty/.test(text))) {
       await annotate('a departure that docs/git-configuration.md lists');
     } else expect([status, plan.state, observe(ours)], about).toEqual([0, 'done', observe(plain)]);
   },

@@ -21,7 +21,8 @@ function stacked() {
     ['c', 'b'],
     ['d', 'a'],
   ] as const) {
-    project.git('switch', '--quiet', '--create', name, from);
+    // The window creates a branch at a commit's id, and a person at a branch's name.
+    project.git('switch', '--quiet', '--create', name, name === 'd' ? project.git('rev-parse', from) : from);
     project.commit(name, { [`${name}.txt`]: `${name}\n` });
   }
   project.git('switch', '--quiet', 'a');

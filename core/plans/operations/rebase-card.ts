@@ -77,7 +77,8 @@ export function describeReplay(
   simulation: Simulation,
   onto: string | null,
 ): OutlineEntry[] {
-  const { redundant, cancelled, carried, leftOutMerges: gone } = todo;
+  const { redundant, carried, leftOutMerges: gone } = todo;
+  const cancelled = todo.cancelled.filter(({ id }) => !simulation.isAdded(id));
   const replayed = todo.groups
     .filter(({ leader, folded, message }) => folded.length === 0 && message === leader.message)
     .map(({ leader }) => leader);
@@ -90,9 +91,11 @@ export function describeReplay(
       msg`Leave out a commit whose changes are there already`,
       msg`Leave out the commits whose changes are there already`,
     ),
-    ...(cancelled.length > 0
-      ? [{ text: msg`Leave out the commits that cancel each other`, items: items(cancelled) }]
-      : []),
+    ...entryFor(
+      cancelled,
+      msg`Leave out a commit that would be empty`,
+      msg`Leave out the commits that cancel each other`,
+    ),
     ...entryFor(gone, msg`Leave out 1 merge commit`, msg`Leave out ${gone.length} merge commits`),
     ...carried.map(({ merge, paths }) => ({
       text: msg`Carry over the changes that were made in the merge ${quoteCommit(merge.id, merge.message)} itself`,
