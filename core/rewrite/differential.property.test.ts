@@ -61,6 +61,12 @@ test.for(seeds(scenarios.length))(
       expect(observe(ours), about).toEqual(before);
     } else if (plan.preview.outline.some(({ text }) => /^Carry over|would be empty/.test(text))) {
       await annotate('a departure that docs/git-configuration.md lists');
+    } else if (
+      status !== 0 &&
+      plan.preview.outline.some(({ text }) => text.startsWith('Leave out of feature'))
+    ) {
+      expect(unmergedPaths(plain), about).not.toEqual([]);
+      await annotate('Git conflicts at a commit that main has in a squashed form');
     } else expect([status, plan.state, observe(ours)], about).toEqual([0, 'done', observe(plain)]);
   },
 );
