@@ -5,6 +5,8 @@ import {
   type ChecksPreview,
   type ChecksReport,
   checkRequestSchema,
+  type PlanChecks,
+  planCheckRequestSchema,
   type VerificationProgress,
   type VerificationSetup,
 } from '../schemas/verification';
@@ -34,6 +36,8 @@ export const editsChannels = {
     'approve',
     z.object({ request: checkRequestSchema, fingerprint: z.string() }),
   ).returns<ChecksReport, VerificationProgress>(),
+  /** Runs the trusted checks on what a pending plan would make. */
+  'edits.checkPlan': channel('approve', planCheckRequestSchema).returns<PlanChecks, PlanChecks>(),
   'edits.previewGoBack': channel('read', checkpoint).returns<CheckpointPreview>(),
   'edits.goBack': channel('undo', checkpoint.extend({ version })).returns<CheckpointPreview>(),
 };

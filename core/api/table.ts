@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { assistantChannels } from './assistant';
+import { bisectChannels } from './bisect';
 import { changesChannels } from './changes';
 import { type OutputOf, type ProgressOf, slow } from './channel';
 import { citationsChannels } from './citations';
@@ -35,6 +36,7 @@ export const channels = {
   ...citationsChannels,
   ...plansChannels,
   ...editsChannels,
+  ...bisectChannels,
   ...conflictsChannels,
   ...refsChannels,
   ...reviewsChannels,

@@ -220,20 +220,14 @@ export async function resumeOperation(
           msg`It may have been finished in a terminal.`,
         );
       }
-      if (operation !== 'bisect') await resumeWithSnapshot(lock, operation, action, undefined, options);
-      else if (action === 'continue') {
+      if (operation === 'bisect') {
         throw new Refusal(
           'invalid_state',
           msg`A bisection goes on when a commit is marked.`,
           msg`Run "git bisect good" or "git bisect bad".`,
         );
-      } else {
-        const summary =
-          action === 'skip' ? msg`Skip a commit in git ${operation}` : msg`Abort git ${operation}`;
-        await runAsStep(lock, { summary, commands: [operation] }, () =>
-          runGit(lock, ['bisect', action === 'skip' ? 'skip' : 'reset'], options),
-        );
       }
+      await resumeWithSnapshot(lock, operation, action, undefined, options);
       return null;
     },
     options,

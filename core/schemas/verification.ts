@@ -95,3 +95,30 @@ export interface ChecksReport {
   checks: Pick<CheckResult, 'command' | 'folder' | 'state' | 'exitCode'>[];
   log: string;
 }
+
+/** The checks of one commit that a plan would make. */
+export interface CommitChecks extends Omit<VerificationReport, 'outcome'> {
+  /** A stand-in id, unless the commit exists already. */
+  commit: string;
+  subject: string;
+  tree: string;
+  outcome: 'waiting' | 'running' | 'passed' | 'failed' | 'unverified';
+  /** These files were checked earlier with the same commands, so nothing ran. */
+  cached: boolean;
+}
+
+/** The checks of a plan's result, or of each of its commits, oldest first. */
+export interface PlanChecks extends Omit<VerificationReport, 'outcome' | 'checks'> {
+  outcome: CommitChecks['outcome'];
+  commits: CommitChecks[];
+}
+
+export const planCheckRequestSchema = z.object({
+  id: z.string(),
+  each: z.boolean().optional(),
+  /** Runs them even where a result has been kept. */
+  again: z.boolean().optional(),
+  /** The fingerprint of the setup that the person was shown. */
+  fingerprint: z.string().optional(),
+});
+export type PlanCheckRequest = z.infer<typeof planCheckRequestSchema>;

@@ -12,6 +12,7 @@ export const commandFiles: [names: string[], load: () => Promise<AddCommands>][]
     ['plan', 'undo', 'redo', 'go-back', 'journal', 'recover'],
     async () => (await import('./commands/plan')).addPlanCommands,
   ],
+  [['bisect'], async () => (await import('./commands/bisect')).addBisectCommand],
   [['tool'], async () => (await import('./commands/tool')).addToolCommand],
   [['mcp'], async () => (await import('./commands/mcp')).addMcpCommand],
   [['index'], async () => (await import('./commands/index')).addIndexCommand],

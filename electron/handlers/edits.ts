@@ -1,4 +1,5 @@
 import type { editsChannels } from '../../core/api/edits';
+import { checkPlan } from '../../core/checks/check-plan';
 import { applyIfAutomatic, approveEdit } from '../../core/edits/approve';
 import { previewChecks, runRequestedChecks } from '../../core/edits/check-on-request';
 import { goBackToCheckpoint, previewCheckpoint } from '../../core/edits/checkpoints';
@@ -6,7 +7,7 @@ import { watchEdit } from '../../core/edits/progress';
 import { getEdit } from '../../core/edits/queue';
 import { readVerificationSetup, trustVerification } from '../../core/edits/verify/setup';
 import { withPrompts } from '../network/prompts';
-import type { Handlers } from './handler';
+import { type Handlers, untilVisitEnds } from './handler';
 
 export const editsHandlers: Handlers<typeof editsChannels> = {
   'edits.get': ({ id }, { repository, signal }) => getEdit(repository, id, signal),
@@ -22,6 +23,8 @@ export const editsHandlers: Handlers<typeof editsChannels> = {
   'edits.previewChecks': (request, { repository }) => previewChecks(repository, request, 'window'),
   'edits.runChecks': ({ request, fingerprint }, { repository, signal, report }) =>
     runRequestedChecks(repository, request, { fingerprint, signal, onProgress: report }),
+  'edits.checkPlan': (request, call) =>
+    checkPlan(call.repository, request, { signal: untilVisitEnds(call), onProgress: call.report }),
   'edits.previewGoBack': (request, { repository }) => previewCheckpoint(repository, request),
   'edits.goBack': (request, { repository }) => goBackToCheckpoint(repository, request),
 };

@@ -1,4 +1,5 @@
 import { assistantChannels } from '../../core/api/assistant';
+import { bisectChannels } from '../../core/api/bisect';
 import { changesChannels } from '../../core/api/changes';
 import type { Channel } from '../../core/api/channel';
 import { citationsChannels } from '../../core/api/citations';
@@ -50,6 +51,7 @@ export const handlers: Handlers<Channels> = {
   ...loadOnFirstCall(citationsChannels, async () => (await import('./citations')).citationsHandlers),
   ...loadOnFirstCall(plansChannels, async () => (await import('./plans')).plansHandlers),
   ...loadOnFirstCall(editsChannels, async () => (await import('./edits')).editsHandlers),
+  ...loadOnFirstCall(bisectChannels, async () => (await import('./bisect')).bisectHandlers),
   ...loadOnFirstCall(conflictsChannels, async () => (await import('./conflicts')).conflictsHandlers),
   ...loadOnFirstCall(refsChannels, async () => (await import('./refs')).refsHandlers),
   ...loadOnFirstCall(reviewsChannels, async () => (await import('./reviews')).reviewsHandlers),

@@ -47,7 +47,7 @@ class Redirect:
                 spec.submodule_search_locations = with_mirrored(folders)
             return spec
         other = mirrored(spec.origin)
-        if other and os.path.normcase(other) in deleted:
+        if other and os.path.normcase(other) in deleted and not os.path.exists(other):
             raise ModuleNotFoundError("No module named %r" % name, name=name)
         if not other or not os.path.exists(other):
             return spec

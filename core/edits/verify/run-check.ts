@@ -43,7 +43,7 @@ export function shellCall(
 
 /** Runs one check until it exits or times out, and then ends every process that it started. */
 export async function runCheck(
-  check: PlannedCheck,
+  check: Pick<PlannedCheck, 'command' | 'args' | 'folder'>,
   { copy, env, folder, timeLimitMs, signal }: CheckWorkspace,
   output: CheckOutput,
   onOutput: () => void,

@@ -21,10 +21,12 @@ export interface FileWrite {
 
 const filesAtOnce = 16;
 
-async function copyWorkingFiles(
+/** Copies the working files, or `only` some. A file that the copy has already is left as it is. */
+export async function copyWorkingFiles(
   repository: Repository,
   roots: ScratchRoots,
   signal?: AbortSignal,
+  only?: readonly string[],
 ): Promise<void> {
   const folders = new Map<string, Promise<boolean>>();
   // Git's index can still list files under a folder that a symbolic link has replaced.
@@ -50,7 +52,7 @@ async function copyWorkingFiles(
   }
 
   const limit = pLimit(filesAtOnce);
-  const names = await listWorkingFiles(repository, { signal });
+  const names = only ?? (await listWorkingFiles(repository, { signal }));
   // Every copy finishes before an error is thrown, so that none writes into a folder that is being removed.
   for (const result of await Promise.allSettled(names.map((name) => limit(copy, name)))) {
     const isGone = result.status === 'rejected' && hasCode(result.reason, 'ENOENT', 'ENOTDIR', 'EEXIST');

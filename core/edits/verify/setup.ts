@@ -40,6 +40,19 @@ function chooseChecks(
   });
 }
 
+function chooseLinks(
+  root: string,
+  ignored: readonly string[],
+  virtualEnv: string | null,
+  named?: VerificationRules['link'],
+): string[] {
+  const wanted = named ?? ignored.filter((path) => installedPackages.test(path));
+  const isIgnored = withinAny(ignored);
+  return [...new Set([...wanted, ...(virtualEnv ? [posix.normalize(virtualEnv)] : [])])].filter(
+    (path) => isIgnored(path) && existsSync(join(root, path)),
+  );
+}
+
 function notesOn(checks: readonly CheckCommand[], virtualEnv: string | null): Message[] {
   if (checks.length === 0) {
     return [
@@ -74,11 +87,7 @@ export async function readVerificationSetup(repository: Repository): Promise<Ver
   const scripts = reachedScripts(root, checks, packages);
   const found = findVirtualEnv(root, rules.env.VIRTUAL_ENV, ignored);
   const virtualEnv = checks.length > 0 ? found : null;
-  const wanted = rules.link ?? ignored.filter((path) => installedPackages.test(path));
-  const isIgnored = withinAny(ignored);
-  const links = [...new Set([...wanted, ...(virtualEnv ? [posix.normalize(virtualEnv)] : [])])].filter(
-    (path) => checks.length > 0 && isIgnored(path) && existsSync(join(root, path)),
-  );
+  const links = checks.length > 0 ? chooseLinks(root, ignored, virtualEnv, rules.link) : [];
   const fingerprint = hash('sha256', JSON.stringify([checks, scripts, rules.env, rules.link]));
   return {
     checks,
@@ -91,6 +100,17 @@ export async function readVerificationSetup(repository: Repository): Promise<Ver
     fingerprint,
     trusted: checks.length === 0 || trustFile(repository).read().fingerprints.includes(fingerprint),
   };
+}
+
+/** Returns the surroundings for a command that the user typed. `gitmanager.yaml` has a say only once it is trusted. */
+export async function readSetupForCommand(
+  repository: Repository,
+): Promise<Pick<VerificationSetup, 'env' | 'links' | 'virtualEnv'>> {
+  const setup = await readVerificationSetup(repository);
+  if (setup.trusted && setup.checks.length > 0) return setup;
+  const ignored = await listIgnoredFiles(repository, {});
+  const virtualEnv = findVirtualEnv(repository.root, undefined, ignored);
+  return { env: {}, virtualEnv, links: chooseLinks(repository.root, ignored, virtualEnv) };
 }
 
 /** Reads the setup, and throws if it differs from the one that the user was shown. */

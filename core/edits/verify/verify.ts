@@ -31,7 +31,7 @@ export interface VerifyOptions {
   onProgress?: ((progress: VerificationProgress) => void) | undefined;
 }
 
-function conclude(
+export function conclude(
   checks: CheckResult[],
   risks: readonly Message[],
   notes: readonly Message[],

@@ -56,6 +56,16 @@ export function addPlanCommands(program: GuardedCommand): void {
   }
 
   plan
+    .command('check <id>')
+    .effect('approve')
+    .description("run the project's trusted checks on a plan's result, in a scratch copy")
+    .option('--each', 'check each of its commits')
+    .option('--again', 'run them even where a result has been kept')
+    .action(async (id: string, options: { each?: boolean; again?: boolean }, command: Command) =>
+      (await import('../check-plan')).checkAtTerminal({ id, ...options }, command),
+    );
+
+  plan
     .command('approve <id>')
     .effect('approve')
     .description('take a snapshot and run a plan')

@@ -4,7 +4,7 @@ import { printProgress } from '../terminal';
 const overlap = 200;
 
 /** Gives the text that a log has gained. A long log is cut in the middle, so this looks for the last text printed. */
-function addedTo(printed: string, log: string): string {
+export function addedTo(printed: string, log: string): string {
   if (log.startsWith(printed)) return log.slice(printed.length);
   const tail = printed.slice(-overlap);
   const at = log.lastIndexOf(tail);
