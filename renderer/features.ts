@@ -10,6 +10,7 @@ import './network/register';
 import './conflicts/register';
 import './graph/register';
 import './review/register';
+import './bisect/register';
 import './explore/register';
 import './assistant/register';
 import './edits/register';

@@ -20,6 +20,7 @@ declare module 'i18next' {
       overview: typeof import('../../resources/locales/en/overview.json');
       plans: typeof import('../../resources/locales/en/plans.json');
       edits: typeof import('../../resources/locales/en/edits.json');
+      bisect: typeof import('../../resources/locales/en/bisect.json');
       conflicts: typeof import('../../resources/locales/en/conflicts.json');
       models: typeof import('../../resources/locales/en/models.json');
       rewrite: typeof import('../../resources/locales/en/rewrite.json');

@@ -60,6 +60,8 @@ export const changesPane = createComponentSlot();
 /** The History workspace's first list: a summary of the changes, and the branches. */
 export const historySidePane = createComponentSlot();
 export const historyPane = createComponentSlot();
+/** In each row of History, before its labels. */
+export const commitRowMarks = createComponentSlot<{ id: string }>();
 /** The list of the Review workspace. */
 export const reviewPane = createComponentSlot();
 /** The pane at the far end. It is there only while it holds something. */

@@ -26,7 +26,7 @@ function StopSummary({ stop }: { stop: Stop }) {
     <p className="ellipsis">
       <b>{t(`stop.${operation === 'rebase' && !onto ? 'rebaseRoot' : (operation ?? 'none')}`, names)}</b>
       {progress && ` · ${t('stop.progress', progress)}`}
-      {operation !== 'bisect' && ` · ${state}`}{' '}
+      {` · ${state}`}{' '}
       {showsCommit && (
         <span className="dim">
           <code>{shortId(theirs.commit?.id ?? '')}</code> {theirs.commit?.subject}
@@ -117,6 +117,8 @@ export function OperationBanner() {
   const isMidPlan = useRead('plans.list', undefined).data?.some(({ state }) => state === 'running');
   if (!stop || isInterrupted || (isMidPlan && !stop.operation)) return null;
   const [path] = stop.conflicts;
+  // A bisection has its own banner too.
+  if (stop.operation === 'bisect' && !path) return null;
   const isResolving = view?.kind === 'conflict' && stop.conflicts.includes(view.path);
 
   return (

@@ -11,7 +11,7 @@ import { visibleName } from '../ui/PathLabel';
 import { ProgramOutput } from '../ui/States';
 
 /** The commands that verify an edit, and the step of trusting them. */
-export function CheckCommands({ setup }: { setup: VerificationSetup }) {
+export function CheckCommands({ setup, subject }: { setup: VerificationSetup; subject?: 'plan' }) {
   const { t } = useTranslation('edits');
   const trust = useWrite('edits.trust');
   const { checks, scripts, env, links, virtualEnv, notes, fingerprint, trusted } = setup;
@@ -25,7 +25,7 @@ export function CheckCommands({ setup }: { setup: VerificationSetup }) {
     <div className="stack commands" data-trusted={trusted}>
       {checks.length > 0 && (
         <>
-          <p>{t(trusted ? 'commands.trusted' : 'commands.untrusted', { sources })}</p>
+          <p>{t(trusted ? 'commands.trusted' : `${subject ?? 'commands'}.untrusted`, { sources })}</p>
           <dl>
             {checks.map(({ kind, command, folder }) => (
               <div key={`${kind} ${folder} ${command}`}>

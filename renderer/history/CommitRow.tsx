@@ -2,6 +2,7 @@ import { memo } from 'react';
 import { useTranslation } from 'react-i18next';
 import { type Commit, type Ref, shortId } from '../../core/schemas/git';
 import type { SymbolEvent } from '../../core/schemas/history';
+import { commitRowMarks } from '../app/slots';
 import { visibleName } from '../ui/PathLabel';
 import { Time } from '../ui/Time';
 import { GraphCell, laneColour } from './GraphCell';
@@ -43,6 +44,7 @@ export const CommitRow = memo(function CommitRow(props: CommitRowProps) {
   return (
     <>
       {graph && <GraphCell row={graph} laneCount={laneCount} isMerge={isMerge} isHead={isHead} />}
+      <commitRowMarks.Outlet id={id} />
       {event && <SymbolEventTag event={event} />}
       {!event && (refs || isDetachedHead) && (
         <RefLabels

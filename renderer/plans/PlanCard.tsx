@@ -1,5 +1,5 @@
 import { cardTraitsOf } from './card-traits';
-import { cardBodies } from './slots';
+import { cardBodies, pendingCardEnd } from './slots';
 import './plans.css';
 import { useTranslation } from 'react-i18next';
 import type { Plan, PlanState } from '../../core/schemas/plan';
@@ -101,6 +101,7 @@ function GitCard({ plan, state, ...events }: { plan: Plan; state: PlanState } & 
         ))}
       {state === 'pending' && <Messages plan={plan} />}
       <Reason plan={plan} />
+      {state === 'pending' && <pendingCardEnd.Outlet plan={plan} />}
       <PlanButtons plan={plan} {...events} />
     </>
   );

@@ -14,6 +14,9 @@ export const cardBodies = createSlot<{
   Component: ComponentType<CardBodyProps>;
 }>();
 
+/** Above the buttons of a pending plan's card. */
+export const pendingCardEnd = createComponentSlot<{ plan: Plan }>();
+
 /** Called after a paused plan has been continued or aborted, whether or not that worked. */
 export const afterResume = createSlot<(api: Api) => Promise<void>>();
 
