@@ -104,10 +104,9 @@ test('changes are absorbed, a commit is split, the stack is restacked and then s
   await expect(hunks).toHaveText([/list.*Two edits/, /more.*Add more/, /notes.*Stays uncommitted/]);
   await page.keyboard.press('ArrowDown');
   await page.keyboard.press('Delete');
+  await expect(detail.getByRole('img', { name: 'no break found' })).toHaveCount(2);
   await expectNoSeriousFault(window, '.cover');
   await detail.getByRole('button', { name: 'Absorb 1 hunk' }).click();
-  // The card says that a branch stays on the old commits.
-  await approve(window);
   await expect(upper).toContainText('restack');
   expect(repository.git('diff', '--name-only')).toBe('more.txt\nnotes.txt');
 

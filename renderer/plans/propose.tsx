@@ -1,9 +1,7 @@
-import { t } from 'i18next';
 import type { Operation } from '../../core/schemas/operation';
 import type { Plan } from '../../core/schemas/plan';
 import type { Api } from '../app/api';
-import { show } from '../app/navigation';
-import { notify, notifyFailure } from '../app/notices';
+import { notifyFailure } from '../app/notices';
 import { currentApi } from '../app/window-state';
 import { openDialog } from '../ui/Dialog';
 import { MergeDialog } from './MergeDialog';
@@ -43,24 +41,13 @@ export function proposePlan(operation: Operation): void {
   ).catch(notifyFailure);
 }
 
-/** An edit waits this long for the check of its code. What a slower check finds is told afterwards. */
-const longestCheckMs = 1000;
-
-/** Whether the code graph is certain that a commit of the plan breaks. A check that fails has found nothing. */
-async function breaksCode(api: Api, { editsInPlace, mergeSteps }: Plan): Promise<boolean> {
-  if (!editsInPlace || mergeSteps.length === 0) return false;
-  const check = await api('plans.breaks', mergeSteps).catch(() => undefined);
-  return check?.breaks?.some(({ certain }) => certain) ?? false;
-}
-
 /**
  * Runs an operation at once, unless it puts work at risk or breaks code, in which case it shows the card. Returns
  * whether it is done, and throws if it is refused. `onRun` is called once it has run, with or without the card.
  */
 export async function runOrAsk(api: Api, operation: Operation, onRun?: () => void): Promise<boolean> {
   const plan = await api('plans.propose', operation);
-  const breaks = plan.needsCard || breaksCode(api, plan);
-  if (await Promise.race([breaks, new Promise((resolve) => setTimeout(resolve, longestCheckMs))])) {
+  if (plan.needsCard) {
     openPlanDialog(async () => plan, onRun);
     return false;
   }
@@ -70,8 +57,6 @@ export async function runOrAsk(api: Api, operation: Operation, onRun?: () => voi
   });
   onRun?.();
   showPlanResult(api, ended);
-  const showCard = { label: t('plans:breaks.show'), run: () => show({ kind: 'activity', id: plan.id }) };
-  void Promise.resolve(breaks).then((isBroken) => isBroken && notify(t('plans:breaks.afterwards'), showCard));
   return hasEndedCleanly(ended);
 }
 

@@ -23,17 +23,6 @@ function choose(items: MenuItem[], label: string) {
   item.run();
 }
 
-test('a reorder that puts a use before its definition is never left unsaid', async () => {
-  const repository = sandbox.repository();
-  repository.commit('Start');
-  repository.commit('Define', { 'a.ts': 'export function a() {}\n' });
-  const head = repository.commit('Use', { 'b.ts': "import { a } from './a';\na();\n" });
-  await draw(repository);
-  await queueEdit({ ids: [head], head }, shift(-1));
-  // It is on the card or, if the check took long, in a notice.
-  await text().toContain('Code breaks');
-});
-
 test('commits go beside and into a newer one, and none crosses a merge', async () => {
   const repository = sandbox.repository();
   repository.commit('Start');
