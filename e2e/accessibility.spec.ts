@@ -66,6 +66,7 @@ test('every main view is accessible at 1280×720', async ({ sandbox, launch }) =
   await commitMenu(window, 'Change on feature', 'Interactive rebase from here');
   await expect(detail).toContainText('Change on feature');
   await check(window, 'the step editor');
+  await detail.getByRole('button', { name: 'Close' }).click();
 
   for (const [keys, place] of [
     ['ControlOrMeta+K', 'the palette'],

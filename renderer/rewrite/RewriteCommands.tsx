@@ -52,7 +52,11 @@ export function RewriteButton({ view }: DiffSlotProps) {
   if (workspace !== 'history' || cover || !isSelection || readOnly) return null;
   return (
     <MenuButton items={() => (picked ? [...editItems(picked), 'separator', ...orderItems(picked)] : [])}>
-      <Button disabled={!picked} title={picked ? undefined : t('history:offBranch')}>
+      <Button
+        aria-label={t('menuName')}
+        disabled={!picked}
+        title={picked ? undefined : t('history:offBranch')}
+      >
         {t('menu')}
         <ChevronDown />
       </Button>
