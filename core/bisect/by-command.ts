@@ -54,15 +54,15 @@ async function createTester(repository: Repository, command: string, folder: str
   const copy = new CommitCopy(repository, setup, { folder, timeLimitMs: Infinity, signal });
   const steps: BisectStep[] = [];
 
-  async function test(testing: Commit, remaining: number) {
+  async function test(testing: Commit, range: string[]) {
     const output = new CheckOutput(copy.roots.copy);
     let timer: NodeJS.Timeout | undefined;
-    const tell = () => {
+    const tell = (more = {}) => {
       clearTimeout(timer);
       timer = undefined;
-      onProgress?.({ steps: [...steps], testing, remaining, log: output.log });
+      onProgress?.({ steps: [...steps], testing, remaining: range.length, log: output.log, ...more });
     };
-    tell();
+    tell({ range });
     const workspace = await copy.moveTo(testing.id);
     const isCommitted = collidesWith(copy.files.map(({ path }) => path));
     const scripts = untracked.filter((path) => !isCommitted(path));
@@ -128,7 +128,7 @@ export function bisectByCommand(
       confirmed.add(end);
       const ids = end === 'good' ? first.good.slice(0, 1) : [first.bad ?? ''];
       for (const commit of await describeCommits(repository, ids, signal)) {
-        const { verdict, exitCode, log } = await test(commit, now.candidates.length);
+        const { verdict, exitCode, log } = await test(commit, now.candidates);
         if (verdict === end || verdict === 'skip') return;
         throw new Refusal(
           'check_failed',
@@ -142,7 +142,7 @@ export function bisectByCommand(
     }
 
     while (now.stage === 'testing' && now.current) {
-      const { verdict, exitCode } = await test(now.current, now.candidates.length);
+      const { verdict, exitCode } = await test(now.current, now.candidates);
       confirmed.add(verdict);
       if (missingProgram.includes(exitCode)) await confirmEnd('good');
       now = await search.mark(now, verdict, now.current.id, signal);

@@ -79,9 +79,22 @@ test('a restore is checked with the other files, and a submodule at the commit t
   library.commit('One', { version: 'one' });
   const project = sandbox.repository();
   project.git('-c', 'protocol.file.allow=always', 'submodule', '--quiet', 'add', library.root, 'library');
-  project.commit('Old', { file: 'old', ...verifiedBy({ test: 'cat file library/version' }) });
+  project.commit('Old', {
+    file: 'old',
+    ...verifiedBy({ lint: 'no-such-linter', test: 'cat file library/version' }),
+  });
   project.commit('New', { file: 'new' });
   await trust(project);
   const plan = await propose(project, { kind: 'restore', rev: 'HEAD~', paths: ['file'] });
-  expect((await check(project, plan)).commits[0]?.checks[0]?.log).toBe('oldone\n');
+  const [lint, tests] = (await check(project, plan)).commits[0]?.checks ?? [];
+  expect([lint?.state, tests?.log]).toEqual(['unavailable', 'oldone\n']);
+
+  // Only the check that lacked its program runs again.
+  const ran = new Set<string>();
+  await checkPlan(await openRepository(project.root), plan, {
+    onProgress({ commits }) {
+      for (const { kind, state } of commits[0]?.checks ?? []) if (state === 'running') ran.add(kind);
+    },
+  });
+  expect([...ran]).toEqual(['lint']);
 });

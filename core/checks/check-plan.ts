@@ -17,9 +17,16 @@ import { getPlan } from '../plans/queue';
 import { readStoredPlan, stalePlan } from '../plans/stored-plan';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import type { CommitChecks, PlanCheckRequest, PlanChecks, VerificationSetup } from '../schemas/verification';
+import type {
+  CheckResult,
+  CommitChecks,
+  PlanCheckRequest,
+  PlanChecks,
+  VerificationProgress,
+  VerificationSetup,
+} from '../schemas/verification';
 import { readSettings } from '../settings/settings';
-import { findKeptResult, keepResult } from './kept-results';
+import { findKeptResults, keepResults } from './kept-results';
 import { listCommitsToCheck } from './plan-commits';
 
 interface CheckOptions {
@@ -143,12 +150,17 @@ export async function checkPlan(
       };
       const known =
         commits.slice(0, index).find((earlier) => earlier.tree === tree)?.checks ??
-        (again ? null : findKeptResult(repository, setup, tree));
-      const checks =
-        known ?? (await runChecks(planned, { edited }, (now) => update({ ...now, outcome: 'running' })));
-      if (!known) keepResult(repository, setup, tree, checks);
+        (again ? [] : findKeptResults(repository, setup, tree));
+      const missing = planned.filter((_, at) => !known[at]);
+      const withKnown = (ran: CheckResult[]) =>
+        planned.flatMap((check, at) => known[at] ?? ran[missing.indexOf(check)] ?? []);
+      const tell = (now: VerificationProgress) =>
+        update({ checks: withKnown(now.checks), outcome: 'running' });
+      const cached = missing.length === 0;
+      const checks = withKnown(cached ? [] : await runChecks(missing, { edited }, tell));
+      if (!cached) keepResults(repository, setup, tree, checks);
       const { outcome, ...rest } = conclude(checks, compared.risks, compared.notes);
-      update({ ...rest, outcome: outcome === 'failed-before' ? 'failed' : outcome, cached: known !== null });
+      update({ ...rest, outcome: outcome === 'failed-before' ? 'failed' : outcome, cached });
     }
   });
   return report();

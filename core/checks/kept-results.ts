@@ -1,7 +1,6 @@
 import { hash } from 'node:crypto';
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
 import type { Repository } from '../git/repository';
 import { type CheckResult, type VerificationSetup, verificationReportSchema } from '../schemas/verification';
 import { repositoryFolder } from '../settings/home';
@@ -18,8 +17,8 @@ function fileOf(repository: Repository, { fingerprint, links, virtualEnv }: Veri
   const key = hash('sha256', JSON.stringify([tree, fingerprint, links, virtualEnv]));
   return storedFile(join(folderOf(repository), `${key}.json`), {
     version: 1,
-    schema: z.object({ checks: verificationReportSchema.shape.checks.nullable() }),
-    initial: { checks: null },
+    schema: verificationReportSchema.pick({ checks: true }),
+    initial: { checks: [] },
     ignoreUnreadable: true,
   });
 }
@@ -31,21 +30,34 @@ function removeOldest(folder: string): void {
   for (const { path } of dated.sort((one, other) => other.time - one.time).slice(mostKept)) rmSync(path);
 }
 
-/** Returns how these commands ended on a tree, if they have run on it. */
-export function findKeptResult(repository: Repository, setup: VerificationSetup, tree: string) {
-  return unlessUnusable(() => fileOf(repository, setup, tree).read().checks) ?? null;
+/** A time-out, a kill or a missing program says nothing about the tree. */
+function isSettled({ state, exitCode }: CheckResult): boolean {
+  return state !== 'unavailable' && exitCode !== null;
 }
 
-/** Keeps a result. A time-out, a kill or a missing program says nothing about the tree, so those are forgotten. */
-export function keepResult(
+/** Returns, for each of these commands in turn, how it ended on a tree. One that has to run has no result. */
+export function findKeptResults(
+  repository: Repository,
+  setup: VerificationSetup,
+  tree: string,
+): (CheckResult | undefined)[] {
+  const checks = unlessUnusable(() => fileOf(repository, setup, tree).read().checks) ?? [];
+  // A hook may need the output of the build or of an earlier hook, so those run together.
+  const sharesOutput = ({ kind }: CheckResult) => kind === 'build' || kind === 'hook';
+  const mustRebuild = !checks.filter(sharesOutput).every(isSettled);
+  return checks.map((check) =>
+    isSettled(check) && !(mustRebuild && sharesOutput(check)) ? check : undefined,
+  );
+}
+
+export function keepResults(
   repository: Repository,
   setup: VerificationSetup,
   tree: string,
   checks: CheckResult[],
 ): void {
-  const isSettled = checks.every(({ state, exitCode }) => state !== 'unavailable' && exitCode !== null);
   unlessUnusable(() => {
-    fileOf(repository, setup, tree).write({ checks: isSettled ? checks : null });
+    fileOf(repository, setup, tree).write({ checks });
     removeOldest(folderOf(repository));
   });
 }

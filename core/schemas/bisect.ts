@@ -58,6 +58,8 @@ export interface BisectProgress {
   testing: Commit;
   /** How many commits may still be the first bad one. */
   remaining: number;
+  /** Their ids. There can be many, so only the first report of each step has them. */
+  range?: string[];
   log: string;
 }
 

@@ -9,7 +9,7 @@ import { printNote } from './terminal';
 const verdicts: Partial<Record<PlanChecks['outcome'], string>> = {
   passed: 'The checks pass.',
   failed: 'The checks fail.',
-  unverified: 'The checks prove nothing here.',
+  unverified: 'The result is unverified, for the reasons above.',
 };
 const lastLogLines = 20;
 

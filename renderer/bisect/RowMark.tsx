@@ -48,7 +48,7 @@ export function usePublished(bisection: Bisection | null | undefined): void {
     for (const { verdict, commit } of run?.progress?.steps ?? []) set(verdict, commit);
     if (run?.result) set('found', run.result.commit);
     else set('testing', run?.progress?.testing.id);
-    const range = new Set(run?.result?.candidates.map(({ id }) => id) ?? bisection?.candidates);
+    const range = new Set(run?.result?.candidates.map(({ id }) => id) ?? run?.range ?? bisection?.candidates);
     useMarks.setState({ marks, range, terms: bisection?.terms });
   }, [bisection, run]);
 }

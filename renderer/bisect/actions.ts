@@ -5,11 +5,13 @@ import { show } from '../app/navigation';
 import { notify, notifyFailure } from '../app/notices';
 import { queryClientOf, refresh } from '../app/queries';
 import { createRepositoryStore, currentApi } from '../app/window-state';
+import { showsAllBranches, useScope } from '../history/scope';
 import { startReview } from '../review/actions';
 
 interface CommandRun {
   stop(): void;
   progress?: BisectProgress;
+  range?: string[];
   result?: BisectResult;
 }
 
@@ -40,13 +42,16 @@ async function whileBusy<T>(work: Promise<T>): Promise<T> {
 
 /** Marks commits, and then shows the next one to test, or the review of the first bad one. */
 export async function mark(marks: Input<'bisect.mark'>): Promise<void> {
-  const { stage, current, found } = await whileBusy(currentApi()('bisect.mark', marks));
+  const { stage, current, found, bad } = await whileBusy(currentApi()('bisect.mark', marks));
+  // The history of HEAD alone would hide the newer half of the range.
+  if (!showsAllBranches.get()) useScope.setState(({ rev }) => ({ rev: rev ?? bad }));
   if (found) reviewCommit(found.id);
   else if (stage === 'testing' && current) show({ kind: 'commit', id: current.id }, { workspace: 'history' });
 }
 
 export async function endBisection(): Promise<void> {
   const { keptStashes } = await whileBusy(currentApi()('bisect.end', undefined));
+  useScope.setState(({ rev }) => ({ rev: rev?.match(/^[0-9a-f]{40,}$/) ? null : rev }));
   if (keptStashes === 0) return;
   notify(t('bisect:keptStashes', { count: keptStashes }), {
     label: t('window:panes.changes'),
@@ -66,7 +71,7 @@ export function startRun(request: BisectRun): Promise<void> {
   return new Promise((resolve, reject) => {
     const onProgress = (progress: BisectProgress) => {
       hasBegun = true;
-      update({ progress });
+      update({ progress, ...(progress.range && { range: progress.range }) });
       resolve();
     };
     currentApi()('bisect.run', request, { signal: stopping.signal, onProgress }).then(
