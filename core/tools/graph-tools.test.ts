@@ -1,6 +1,8 @@
-import { expect, test } from 'vitest';
+import { setTimeout as pause } from 'node:timers/promises';
+import { expect, test, vi } from 'vitest';
 import { shop, shopFiles } from '../../testing/shop';
 import { pagesOf, sha256, tool } from '../../testing/tools';
+import * as client from '../graph/client';
 import { runQuery } from '../graph/client';
 import { parseCitation } from '../schemas/citation';
 import { openRepository } from '../settings/trust';
@@ -146,4 +148,22 @@ test('Cypher follows paths, and keeps to its limits', async () => {
   await expect(
     runQuery(await openRepository(project.root), 'cypher', { cypher: endless, ms: 20 }, {}),
   ).rejects.toMatchObject({ code: 'too_large' });
+});
+
+test("a command's review of a commit is given again with no graph, until a rule withholds a file", async () => {
+  const project = shop();
+  project.commit('Add', { 'vault/open.ts': 'export function openVault() {}\n' });
+  // A file that was written within the clock's last tick is never trusted to be unchanged.
+  const review = () => pause(30).then(() => tool(project, 'review_changes', { rev: 'HEAD' }));
+  const first = await review();
+  expect(first.symbols).toMatchObject([{ name: 'openVault' }]);
+  const queries = vi.spyOn(client, 'runQuery');
+  await expect
+    .poll(async () => [queries.mockClear(), await review(), queries.mock.calls.length].slice(1), {
+      timeout: 10_000,
+    })
+    .toEqual([first, 0]);
+  queries.mockRestore();
+  project.write({ 'gitmanager.yaml': 'deny: [vault/**]\n' });
+  expect((await review()).symbols).toEqual([]);
 });

@@ -3,6 +3,7 @@ import { runQuery } from '../graph/client';
 import { projectPath } from '../reader/paths';
 import { loadPolicy } from '../reader/policy/policy';
 import {
+  type ChangeReview,
   cypherResultSchema,
   cypherSchema,
   hotspotSchema,
@@ -23,6 +24,10 @@ import { defineTool, type Tool } from './tool';
 const reviewPage = { limit: 20, most: 300, listed: 40 };
 const perPage = { routes: 50, hotspots: 20 };
 
+/** A file that could not be read or searched may be there the next time. */
+const isFinal = ({ notChecked }: ChangeReview) =>
+  notChecked.every(({ reason }) => reason !== 'unreadable' && reason !== 'search_failed');
+
 const reviewChanges = defineTool({
   name: 'review_changes',
   description:
@@ -42,7 +47,16 @@ const reviewChanges = defineTool({
     };
     const { comparison, since } = await resolveDiff(input, context);
     const { withholds } = await loadPolicy(repository, [], signal);
-    const review = await runQuery(repository, 'review', { ...asked, comparison }, toolQueryOptions(context));
+    const question = { ...asked, comparison };
+    const compute = () => runQuery(repository, 'review', question, toolQueryOptions(context));
+    // A command starts with no graph, so it keeps its last review of commits. A server has its graph at hand.
+    const review = await (comparison.kind === 'commits' && context.origin !== 'mcp'
+      ? (await import('../overview/stored-answer')).storedAnswer(
+          repository,
+          { name: 'review', input: question, compute, holds: isFinal },
+          signal,
+        )
+      : compute());
     return {
       ...review,
       ...(since && { since }),

@@ -68,11 +68,19 @@ async function* surveys(project: TestRepository): AsyncGenerator<Figure> {
 async function* reviews(project: TestRepository): AsyncGenerator<Figure> {
   const { time, memory, close } = await serveTimed(project);
   try {
-    const times: number[] = [];
-    for (const rev of project.git('rev-list', '--no-merges', `-${commits.reviewed}`, 'HEAD').split('\n'))
+    const [times, statuses]: [number[], number[]] = [[], []];
+    for (const rev of project.git('rev-list', '--no-merges', `-${commits.reviewed}`, 'HEAD').split('\n')) {
       times.push(await time('review_changes', { rev }));
-    yield row(project, `review_changes over ${times.length} commits, median`, median(times), 3);
-    yield row(project, 'The same, 95th percentile', percentile(times, 95), 10);
+      statuses.push(timeCommand(project, 'git', 'status'));
+    }
+    const baseline = { baseline: 'git status', baselineValue: median(statuses) };
+    yield {
+      name: `review_changes over ${times.length} commits, median`,
+      value: median(times),
+      ...baseline,
+      limit: 3,
+    };
+    yield { name: 'The same, 95th percentile', value: percentile(times, 95), ...baseline, limit: 10 };
     yield { name: "The server's memory after those", value: memory(), unit: 'MiB' };
   } finally {
     await close();
@@ -94,7 +102,8 @@ async function* farReview(project: TestRepository): AsyncGenerator<Figure> {
 async function* commands(project: TestRepository): AsyncGenerator<Figure> {
   const time = async (...args: string[]) => (await measure(project, [ours.script, ...args])).ms;
   const question = ['ask', '--no-model', `Where is ${someFunction(project).name} used?`];
-  yield row(project, 'explain --no-model', await time('explain', '--no-model'), 15);
+  yield row(project, 'explain --no-model, the first time', await time('explain', '--no-model'), 15);
+  yield row(project, 'explain --no-model, again', await time('explain', '--no-model'), 15);
   yield row(project, 'ask --no-model, the first time', await time(...question));
   yield row(project, 'ask --no-model, again', await time(...question), 15);
 }
