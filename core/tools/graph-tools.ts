@@ -3,11 +3,11 @@ import { runQuery } from '../graph/client';
 import { projectPath } from '../reader/paths';
 import { loadPolicy } from '../reader/policy/policy';
 import {
-  type ChangeReview,
   cypherResultSchema,
   cypherSchema,
   hotspotSchema,
   importCycleSchema,
+  type NotChecked,
   periodSchema,
   reviewResultSchema,
   routeSchema,
@@ -25,7 +25,7 @@ const reviewPage = { limit: 20, most: 300, listed: 40 };
 const perPage = { routes: 50, hotspots: 20 };
 
 /** A file that could not be read or searched may be there the next time. */
-const isFinal = ({ notChecked }: ChangeReview) =>
+const isFinal = (notChecked: readonly NotChecked[]) =>
   notChecked.every(({ reason }) => reason !== 'unreadable' && reason !== 'search_failed');
 
 const reviewChanges = defineTool({
@@ -53,7 +53,7 @@ const reviewChanges = defineTool({
     const review = await (comparison.kind === 'commits' && context.origin !== 'mcp'
       ? (await import('../overview/stored-answer')).storedAnswer(
           repository,
-          { name: 'review', input: question, compute, holds: isFinal },
+          { name: 'review', input: question, compute, holds: ({ notChecked }) => isFinal(notChecked) },
           signal,
         )
       : compute());
