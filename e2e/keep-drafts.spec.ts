@@ -74,7 +74,7 @@ test('rebase steps outlive a kill, and the banner keeps their base while a commi
   await kill(first);
 
   const window = await launch(project);
-  await commitMenu(window, 'Two files', 'Interactive rebase from here');
+  await expect(window.detail.getByRole('option', { name: /^Edit.*Two files/ })).toBeVisible();
   await window.detail.getByRole('button', { name: /^Approve/ }).click();
   const banner = window.page.getByRole('region', { name: 'Stopped operation' });
   await expect(banner).toContainText('stopped for you to edit');
