@@ -95,9 +95,11 @@ function Runner({ plan, setup }: { plan: Plan; setup: VerificationSetup }) {
   const buttons = useRef<HTMLDivElement>(null);
   const report = outcome instanceof Refusal ? null : outcome;
   const isRunning = !!asked && trusted && (!outcome || report?.outcome === 'running');
+  // The question of trust and the results appear at the end of a long card, where they would be out of view.
+  const phase = asked && `${trusted} ${outcome !== null} ${isRunning}`;
   useEffect(() => {
-    if (outcome && !isRunning) buttons.current?.scrollIntoView({ block: 'nearest' });
-  }, [outcome, isRunning]);
+    if (phase) buttons.current?.scrollIntoView({ block: 'nearest' });
+  }, [phase]);
 
   function ask(request: typeof asked) {
     setOutcome(null);
@@ -110,7 +112,7 @@ function Runner({ plan, setup }: { plan: Plan; setup: VerificationSetup }) {
       {asked && !trusted && <CheckCommands setup={setup} subject="plan" />}
       {outcome instanceof Refusal && <Failure error={outcome} />}
       {report && <Results report={report} />}
-      <div ref={buttons} className="line">
+      <div ref={buttons} className="line check-buttons">
         <Button
           icon={Play}
           busy={isRunning && !asked?.each}
