@@ -222,6 +222,7 @@ export const hotspotSchema = symbolInfoSchema.extend({
   lines: z.number(),
   coverage: z.number().nullable().describe('The share of its lines that ran; null with no report'),
   testDistance: z.number().nullable().describe('Steps from the nearest test; null if none was found'),
+  mayHaveNearerTest: z.literal(true).optional().describe('testDistance is only an upper bound'),
   tested: verdictSchema,
   why: messageSchema.optional().describe('Why that is unknown'),
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { graphOf, symbolOf } from '../../../testing/graph';
-import { findTests } from './tested';
+import { findTests, isTested } from './tested';
 
 async function verdicts(files: Record<string, string>, ...names: string[]) {
   const graph = await graphOf(files);
@@ -195,4 +195,24 @@ test('a test behind a name that many files have is still found, and its count is
     testFileCount: 1,
   });
   expect(findTests(graph, symbolOf(graph, 'dead'), 'brief').tested).toBe('no');
+});
+
+test('a distance is marked as an upper bound if a shorter way lies behind a name that many files have', async () => {
+  const others = Array.from({ length: 130 }, (_, at) => [`other${at}.ts`, `new Map().get(${at})`]);
+  const graph = await graphOf({
+    ...Object.fromEntries(others),
+    'lib.ts': `function deepest() {}
+function inner() { deepest() }
+function middle() { inner() }
+export function outer() { middle() }
+export class C { get() { inner() } }`,
+    'lib.test.ts':
+      "import { C, outer } from './lib'\nit('gets', () => new C().get())\nit('runs', () => outer())",
+  });
+  // The last search ends at the result of the first.
+  expect(['inner', 'middle', 'deepest'].map((name) => isTested(graph, symbolOf(graph, name)))).toEqual([
+    { tested: 'yes', distance: 3, mayHaveNearerTest: true },
+    { tested: 'yes', distance: 2 },
+    { tested: 'yes', distance: 4, mayHaveNearerTest: true },
+  ]);
 });

@@ -14,6 +14,8 @@ export interface TestVerdict {
   why?: Message;
   /** The number of steps from the nearest test, if the answer is `yes`. */
   distance?: number;
+  /** A shorter way was not searched, so `distance` is an upper bound. */
+  mayHaveNearerTest?: true;
 }
 
 export interface FoundTests extends TestVerdict {
@@ -54,7 +56,10 @@ const whyIncomplete = perGraph((graph): Message | undefined => {
 export function isTested(graph: Graph, symbol: GraphSymbol): TestVerdict {
   if (roleOfSymbol(graph, symbol) === 'test') return { tested: 'yes', distance: 0 };
   const sure = findNearestTest(graph, symbol, 'sure');
-  if (sure) return { tested: 'yes', distance: sure.distance };
+  if (sure) {
+    const { distance, leastDistance } = sure;
+    return { tested: 'yes', distance, ...(leastDistance < distance && { mayHaveNearerTest: true }) };
+  }
   const doubtful = sure === null ? findNearestTest(graph, symbol, 'doubtful') : undefined;
   if (doubtful === undefined)
     return { tested: 'unknown', why: msg`Too much code depends on it to search all of it for tests.` };

@@ -10,6 +10,12 @@ export interface Step extends Link {
   distance: number;
 }
 
+/** The step from the test that a search found. */
+interface NearestTest extends Step {
+  /** No test is nearer than this. It is less than `distance` if the search left a shorter way unexplored. */
+  leastDistance: number;
+}
+
 /** The most symbols that one search looks at. Each may resolve a name in every file that has it. */
 const maxVisited = 20_000;
 
@@ -55,7 +61,7 @@ export function* walkBack(
 type Search = 'sure' | 'doubtful' | 'sure type' | 'doubtful type';
 
 /** What earlier searches found. `null` means that no test reaches the code. */
-const foundBefore = perGraph((_graph, _search: Search) => new Map<Code, Step | null>());
+const foundBefore = perGraph((_graph, _search: Search) => new Map<Code, NearestTest | null>());
 
 export function isFollowed(graph: Graph, { doubt, needs = [], isByName }: Link, search: Search): boolean {
   if (doubt && search.startsWith('sure')) return false;
@@ -70,21 +76,23 @@ export function isFollowed(graph: Graph, { doubt, needs = [], isByName }: Link, 
  * Finds a test that reaches some code, with the first doubtful link on the way if there is one. It is the nearest test,
  * unless that is behind a common name. The result is `null` if there is none, and `undefined` if the search gave up.
  */
-export function findNearestTest(graph: Graph, start: Code, search: Search): Step | null | undefined {
+export function findNearestTest(graph: Graph, start: Code, search: Search): NearestTest | null | undefined {
   const known = foundBefore(graph, search);
   if (known.has(start)) return known.get(start);
   const visited = new Set<Code>([start]);
   const costOf = ({ from }: Chain) => filesToSearch(graph, from).length;
   const isTest = (link: Link) => link.isDoctest || isInTestCode(graph, link);
-  const found = (test: Step) => known.set(start, test).get(start);
+  let leastDistance = Infinity;
+  const found = (test: Step) =>
+    known.set(start, { ...test, leastDistance: Math.min(leastDistance, test.distance) }).get(start);
   const waiting: Chain[] = [{ from: start, confidence: 'certain', distance: 0 }];
   let nearest: Step | undefined;
   while (waiting.length > 0) {
     waiting.sort((one, other) => costOf(one) - costOf(other));
     const rare = waiting.findLastIndex((chain) => costOf(chain) <= mostFilesOfRareName) + 1;
-    const frontier = waiting.splice(0, Math.max(rare, 1));
-    if (nearest && (rare === 0 || frontier.every(({ distance }) => distance + 1 >= (nearest?.distance ?? 0))))
-      break;
+    const frontier = waiting.splice(0, nearest ? rare : Math.max(rare, 1));
+    for (const { distance } of waiting) leastDistance = Math.min(leastDistance, distance + 1);
+    if (nearest && frontier.every(({ distance }) => distance + 1 >= (nearest?.distance ?? 0))) break;
     for (const before of frontier) {
       const link = linksFromTests(graph, before.from).find(
         (one) => isTest(one) && isFollowed(graph, one, search),
@@ -99,13 +107,14 @@ export function findNearestTest(graph: Graph, start: Code, search: Search): Step
         const step = extend(before, link);
         if (isTest(link)) return found(step);
         visited.add(link.from);
+        if (further) leastDistance = Math.min(leastDistance, step.distance + further.leastDistance);
         if (!further) waiting.push(step);
         else if (step.distance + further.distance < (nearest?.distance ?? Infinity))
           nearest = { ...extend(step, further), distance: step.distance + further.distance };
       }
     }
     if (nearest && search.endsWith('type')) break;
-    if (visited.size > maxVisited) return nearest;
+    if (visited.size > maxVisited) return nearest && { ...nearest, leastDistance: 1 };
   }
   if (nearest) return found(nearest);
   for (const code of visited) known.set(code, null);
