@@ -322,3 +322,19 @@ test('what the library cannot read or do is refused by its cause, with how to in
   project.write({ '.git/index': 'damaged'.repeat(9) });
   await expect(readStatus(repository)).rejects.toMatchObject(refusal(/^[^\n]*without Git: Invalid[^\n]*$/));
 });
+
+test("a merge's own deletions are listed, and a file that it edits or takes from one side is not an addition", async () => {
+  const project = sandbox.repository();
+  project.commit('Start', { 'kept.txt': 'one', 'gone.txt': 'two' });
+  project.git('switch', '-c', 'side');
+  project.commit('Side', { 'side.txt': 'three' });
+  project.git('switch', '-');
+  project.commit('Main', { 'main.txt': 'four' });
+  project.git('merge', '--no-commit', 'side');
+  project.git('rm', 'gone.txt');
+  project.commit('Merge', { 'kept.txt': 'edited', 'side.txt': 'edited' });
+  const to = project.git('rev-parse', 'HEAD');
+  expect(await listDeletions(await locateRepository(project.root), [to], [])).toMatchObject([
+    { comparison: { to }, paths: ['gone.txt'], adds: false },
+  ]);
+});

@@ -6,11 +6,19 @@ import type { Repository } from '../repository';
 import { inBlocks, readGit, readText, streamGit } from '../run';
 import { rangeInput } from './rev-list';
 
-const addedAndDeleted = ['-z', '--name-status', '--no-renames', '--diff-filter=AD'];
+const statuses = ['-z', '--name-status', '--no-renames'];
+/** Each tree is read about twice, close together, so Git's usual caches would only take 100 MiB more. */
+const smallCaches = {
+  'core.deltaBaseCacheLimit': '16m',
+  'core.packedGitWindowSize': '1m',
+  'core.packedGitLimit': '32m',
+};
 /** A treeless partial clone makes a request for each commit's trees, so only this many commits are read there. */
 const commitsWithoutTrees = 200;
 
+/** A merge's status has a letter for each parent. Only what is added or deleted in all of them counts. */
 function addChange(deletions: Deletions, status: string, path: string): void {
+  if (/[^AD]/.test(status)) return;
   if (status.startsWith('D')) deletions.paths.push(path);
   else deletions.adds = true;
 }
@@ -37,12 +45,13 @@ export const listDeletions = withLibraryFallback('listDeletions', async (reposit
   });
   if (commits === '') return [];
   const parents = new Map(Array.from(commits.matchAll(/^(\w+) (\w+)/gm), ([, id, parent]) => [id, parent]));
-  // With `-c`, a merge gives only what it changed by itself.
-  const args = ['diff-tree', '--stdin', '-r', '-c', ...addedAndDeleted];
+  // With `-c`, a merge gives only what it changed by itself. With `--diff-filter`, Git would compare it with
+  // each parent in full, which takes far longer.
+  const args = ['diff-tree', '--stdin', '-r', '-c', ...statuses];
   const found: Deletions[] = [];
   let status: string | undefined;
   for await (const records of streamRecords(
-    streamGit(repository, args, { input: `${commits}\n`, env: inBlocks }),
+    streamGit(repository, args, { input: `${commits}\n`, env: inBlocks, config: smallCaches }),
   )) {
     for (const record of records) {
       const [last, from] = [found.at(-1), parents.get(record)];
@@ -60,7 +69,7 @@ export const listDeletions = withLibraryFallback('listDeletions', async (reposit
 export const listStagedDeletions = withLibraryFallback(
   'listStagedDeletions',
   async (repository, head, signal) => {
-    const args = ['diff-index', '--cached', ...addedAndDeleted, head];
+    const args = ['diff-index', '--cached', ...statuses, '--diff-filter=AD', head];
     const records = splitRecords((await readGit(repository, args, { signal, paths: [] })).stdout);
     const deletions: Deletions = { comparison: { kind: 'staged' }, paths: [], adds: false };
     for (let at = 0; at < records.length; at += 2)
