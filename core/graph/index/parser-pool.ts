@@ -14,6 +14,8 @@ const parseFile: Parse = async (path, bytes, encoding) =>
 /** Starting a thread takes about as long as parsing this many files. */
 const filesPerThread = 150;
 const maxThreads = 3;
+/** For about this many files, compiling the parser and Git keep a core busy. A thread there would only add memory. */
+const filesWhileWarmingUp = 600;
 /** Several files are queued for each thread, so that it stays busy while this thread parses a long file. */
 const filesInFlight = 6;
 
@@ -55,7 +57,8 @@ export class ParserPool {
   readonly #lanes: Parse[];
 
   constructor(files: number) {
-    const length = Math.min(Math.floor(files / filesPerThread), availableParallelism() - 1, maxThreads);
+    const spareCores = availableParallelism() - (files < filesWhileWarmingUp ? 2 : 1);
+    const length = Math.max(0, Math.min(Math.floor(files / filesPerThread), spareCores, maxThreads));
     this.#workers = Array.from({ length }, () => startWorker('parser'));
     this.#lanes = [
       parseInThisThread,
