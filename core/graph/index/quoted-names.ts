@@ -23,16 +23,18 @@ const anyWord = /([\p{L}_$][\p{L}\p{N}_$]*)/gu;
 const mayQuote = /['"`]|\{\{|:[a-z_]|\]\(|->\{?\$|get(?:attr|members)\(|globals\(|send\(/;
 
 function namesIn(line: string, pattern: RegExp): string[] {
+  // Most lines have none, and `matchAll` copies the pattern for each call.
+  if (line.search(pattern) < 0) return [];
   return Array.from(line.matchAll(pattern), (match) => match.findLast(Boolean) ?? '');
 }
 
 /** Returns the names on a line that code may look up at run time. Most strings are only data, whatever they spell. */
 function lookedUpNames(line: string, isReflective: boolean, hasPlainLookups: boolean): string[] {
   if (!mayQuote.test(line)) return [];
-  const isLookedUp = (name: string) =>
-    isReflective || reflection.test(line) || (hasPlainLookups && /[a-z][A-Z]|[a-z]_[a-z]/.test(name));
+  const looksUpAny = isReflective || reflection.test(line);
+  const isLookedUp = (name: string) => looksUpAny || /[a-z][A-Z]|[a-z]_[a-z]/.test(name);
   return [
-    ...namesIn(line, quotedName).filter(isLookedUp),
+    ...(looksUpAny || hasPlainLookups ? namesIn(line, quotedName).filter(isLookedUp) : []),
     ...(hasPlainLookups ? namesIn(line, qualifiedName) : []),
     ...namesIn(line, templateMember),
     ...(isReflective ? namesIn(line, computedPrefix).map((prefix) => `${prefix}*`) : []),
@@ -64,9 +66,9 @@ export function findQuoted(text: string, lines: readonly string[], language: str
     if (language === 'rust' && docFence.test(line)) isInFence = !isInFence;
     return isInFence || (language === 'python' && doctestLine.test(line));
   };
-  return indexLines(lines, (line) => [
-    ...(isDoctest(line) ? namesIn(line, calledName).map((name) => `>${name}`) : []),
-    ...lookedUpNames(line, isReflective, hasPlainLookups),
-    ...(isParsed ? [] : namesIn(line, anyWord)),
-  ]);
+  return indexLines(lines, (line) => {
+    let names = lookedUpNames(line, isReflective, hasPlainLookups);
+    if (isDoctest(line)) names = [...namesIn(line, calledName).map((name) => `>${name}`), ...names];
+    return isParsed ? names : names.concat(namesIn(line, anyWord));
+  });
 }

@@ -29,6 +29,7 @@ const spawn =
   /\b(?:subprocess\.\w+|Popen|os\.system|runpy\.\w+|(?:spawn|exec|execFile|execa)Sync|spawn|execFile|execa|fork|exec\.Command\w*|Command::\w+|ProcessBuilder|Process\.Start|Open3\.\w+|proc_open)\(|@(?:SpringBoot|WebMvc|DataJpa|Quarkus|Micronaut)Test\b|\bWebApplicationFactory\b/;
 function findUrls(line: string, index: number): UrlNote[] {
   if (!line.includes('/')) return namedRoute.test(line) ? [[index + 1, anyUrl]] : [];
+  if (line.search(url) < 0) return [];
   return Array.from(line.matchAll(url), ({ 1: path = '', 2: goesOn, index: column }) => {
     const method = httpMethod.exec(line.slice(Math.max(0, column - 40), column))?.[1]?.toUpperCase();
     const pattern = path.replace(placeholder, '*') + (goesOn ? '*' : '');
