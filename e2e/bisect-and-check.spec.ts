@@ -23,6 +23,8 @@ test('a bisection by hand ends on the review of the first bad commit, and gives 
   await expect(commitRow(window, 'Step 3')).toContainText('Testing');
   await click('Skip');
   await expect(banner).toContainText('Skips leave 2 candidates');
+  await click('Back');
+  await expect(commitRow(window, 'Step 3')).toContainText('Testing');
   await commitMenu(window, 'Step 3', 'Bisect', 'Bad');
   await expect(banner).toContainText(/First bad commit.*Step 3/);
   await expect(window.review).toContainText('Step 3');

@@ -15,6 +15,7 @@ export const bisectChannels = {
     'write',
     z.array(z.object({ verdict: verdictSchema, rev: z.string().min(1) })).min(1),
   ).returns<Bisection>(),
+  'bisect.back': channel('write', z.void()).returns<Bisection>(),
   'bisect.end': channel('write', z.void()).returns<{ keptStashes: number }>(),
   /** Runs a command that the person typed, in a scratch copy. */
   'bisect.run': channel('approve', bisectRunSchema).returns<BisectResult, BisectProgress>(),

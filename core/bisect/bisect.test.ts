@@ -4,7 +4,7 @@ import { makeDirty, stateOf } from '../../testing/plans';
 import type { TestRepository } from '../../testing/sandbox';
 import { openRepository } from '../settings/trust';
 import { bisectByCommand } from './by-command';
-import { endBisection, type Mark, markCommits } from './by-hand';
+import { endBisection, type Mark, markCommits, takeBackMark } from './by-hand';
 import { readBisection } from './state';
 
 /** Eight numbered commits, with a side branch from the third that is merged after the sixth. */
@@ -108,6 +108,31 @@ test('a bisection by hand takes the steps that Git takes, and gives uncommitted 
   expect(stateOf(project)).toEqual(before);
 });
 
+test('marks are taken back one by one, as far as the ends, and the stashed work is not forgotten', async () => {
+  const { project, id } = history();
+  project.write({ n: 'mine' });
+  const position = () => [
+    project.git('bisect', 'log'),
+    project.git('for-each-ref', 'refs/bisect'),
+    project.git('rev-parse', 'HEAD'),
+  ];
+  const back = async () => takeBackMark(await open(project));
+  await mark(project, ...ends(id(3)));
+  const positions = [];
+  for (const verdict of ['skip', 'good', 'bad'] as const) {
+    positions.unshift(position());
+    await mark(project, { verdict, rev: { skip: 'HEAD', good: id(4), bad: id(5) }[verdict] });
+  }
+
+  for (const earlier of positions) {
+    await back();
+    expect(position()).toEqual(earlier);
+  }
+  await expect(back()).rejects.toThrow('Only the ends');
+  await endBisection(await open(project));
+  expect(project.read('n')).toBe('mine');
+});
+
 test('one begun in a terminal goes on with its terms, paths and options', async () => {
   const { project, id } = history();
   const options = ['--term-old=fast', '--term-new=slow', '--first-parent', '--no-checkout'];
@@ -124,6 +149,12 @@ test('one begun in a terminal goes on with its terms, paths and options', async 
   expect(await mark(project, { verdict: 'skip', rev: id(3) })).toMatchObject({
     stage: 'ambiguous',
     candidates: [id(4), id(3)],
+  });
+  await takeBackMark(await open(project));
+  expect(await readBisection(await open(project))).toMatchObject({
+    stage: 'testing',
+    current: { id: id(3) },
+    lastMark: { verdict: 'good', rev: id(2) },
   });
   expect(project.git('bisect', 'log')).toContain(`git bisect fast ${id(2)}`);
   expect(project.git('branch', '--show-current')).toBe('main');

@@ -2,12 +2,13 @@
  * A bisection by hand is Git's own, so a terminal can carry it on. Each step is first tried in a scratch repository,
  * which tells which commit Git will check out, and so which uncommitted work is in the way.
  */
-import { appendFile } from 'node:fs/promises';
+import { appendFile, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { diffTrees } from '../git/commands/diff-tree';
 import { listRange } from '../git/commands/rev-list';
 import { findCommit, resolveCommit } from '../git/commands/rev-parse';
 import { listStashes } from '../git/commands/stash';
+import { updateRefs } from '../git/commands/update-ref';
 import { listIgnoredFiles } from '../git/commands/working-files';
 import { withScratchFolder } from '../git/files/scratch';
 import { collidesWith } from '../git/files/work-paths';
@@ -33,8 +34,16 @@ import { type Message, msg } from '../schemas/message';
 import { withinAny } from '../schemas/paths';
 import { hasCode, Refusal } from '../schemas/refusal';
 import { retainRules } from '../settings/retained-rules';
-import { endsOfSearch, markArgs, requireGoodBeforeBad, ScratchBisection } from './scratch-bisection';
-import { readBisection, requireBisection, stashNote } from './state';
+import { beforeLastMark, stashNote } from './log';
+import {
+  endsOfSearch,
+  forgetMergeBases,
+  markArgs,
+  refsOf,
+  requireGoodBeforeBad,
+  ScratchBisection,
+} from './scratch-bisection';
+import { readBisection, requireBisection } from './state';
 
 /** A commit and what is said of it. */
 export interface Mark {
@@ -97,6 +106,17 @@ async function makeWayFor(lock: WriteLock, state: RepositoryState, commit: strin
   return { files, stash: (await listStashes(repository))[0]?.id };
 }
 
+/** Makes way for the commit that is tested next, if Git will check it out. */
+async function prepareStep(
+  lock: WriteLock,
+  state: RepositoryState,
+  before: Bisection | null,
+  next?: string,
+): Promise<{ files: string[]; stash?: string; head?: Head }> {
+  if (!next || next === state.head.commit || before?.checksOut === false) return { files: [] };
+  return { ...(await makeWayFor(lock, state, next)), head: { ref: null, commit: next } };
+}
+
 function noteStash({ gitDir }: Repository, stash: string | undefined): Promise<void> | undefined {
   return stash ? appendFile(join(gitDir, 'BISECT_LOG'), `${stashNote}${stash}\n`) : undefined;
 }
@@ -136,14 +156,48 @@ export function markCommits(repository: Repository, given: readonly Mark[]): Pro
       given.map(async ({ verdict, rev }) => ({ verdict, rev: await resolveCommit(repository, rev) })),
     );
     const { commands, next } = await rehearseMarks(repository, before, marks);
-    const target = before?.checksOut !== false && next !== state.head.commit ? next : undefined;
-    const { files, stash } = target ? await makeWayFor(lock, state, target) : { files: [] };
+    const { files, stash, head } = await prepareStep(lock, state, before, next);
     const summary = before && marks[0] ? summaryOf(marks[0]) : msg`Start bisecting`;
-    const head = target ? { ref: null, commit: target } : undefined;
     await runAsStep(lock, { summary, commands: ['bisect'], files, head }, async () => {
       if (!before) await runGit(lock, ['bisect', 'start'], {});
       await noteStash(repository, stash);
       for (const args of commands) await runGit(lock, args, { expect: endsOfSearch });
+    });
+    return requireBisection(repository);
+  });
+}
+
+/**
+ * Takes back the latest mark, and checks out the commit that is then to be tested. `git bisect replay` would do that by
+ * way of the first branch and every earlier step, and so would write many more files.
+ */
+export function takeBackMark(repository: Repository): Promise<Bisection> {
+  return withJournal(repository, async (lock) => {
+    const [state, now] = [await readIdleState(lock), await requireBisection(repository)];
+    const logFile = join(repository.gitDir, 'BISECT_LOG');
+    const earlier = beforeLastMark(await readFile(logFile, 'utf8'), now.terms);
+    if (!earlier) {
+      throw new Refusal(
+        'invalid_state',
+        msg`Only the ends of the search are marked.`,
+        msg`To change those, end the bisection and start again.`,
+      );
+    }
+    await requireNoLooseCommit(repository, state, now);
+    const before = { ...now, ...earlier.marks };
+    const { current } = await withScratchFolder(async (folder) =>
+      (await ScratchBisection.open(repository, folder, before)).chooseAgain(),
+    );
+    const { files, stash, head } = await prepareStep(lock, state, now, current?.id);
+    const summary = msg`Bisect: take back the mark of ${shortId(earlier.mark.rev)}`;
+    const wanted = refsOf(before);
+    const updates = [...refsOf(now).keys()].map((name) => ({ name, to: wanted.get(name) ?? null }));
+    await runAsStep(lock, { summary, commands: ['bisect'], files, head }, async () => {
+      await updateRefs(lock, updates, 'gitmanager: take back a mark');
+      await writeFile(logFile, earlier.log);
+      await noteStash(repository, stash);
+      await forgetMergeBases(repository);
+      await runGit(lock, ['bisect', 'next'], { expect: endsOfSearch });
     });
     return requireBisection(repository);
   });

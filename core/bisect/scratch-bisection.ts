@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { copyFile, mkdir } from 'node:fs/promises';
+import { copyFile, mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isAncestor } from '../git/commands/merge-base';
 import { findCommit } from '../git/commands/rev-parse';
 import { createSharedClone } from '../git/commands/shared-clone';
 import type { Repository } from '../git/repository';
 import { readGit } from '../git/run';
-import type { Bisection, Verdict } from '../schemas/bisect';
+import type { Bisection, BisectMarks, Verdict } from '../schemas/bisect';
 import { shortId } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
@@ -21,6 +21,20 @@ export const endsOfSearch = [2, 3, 4];
 
 export function markArgs({ terms }: Bisection, verdict: Verdict, commit: string): string[] {
   return ['bisect', verdict === 'skip' ? verdict : terms[verdict], commit];
+}
+
+/** The refs in which Git keeps these marks. */
+export function refsOf({ terms, bad, good, skipped }: BisectMarks): Map<string, string | null> {
+  return new Map([
+    [`refs/bisect/${terms.bad}`, bad],
+    ...good.map((id) => [`refs/bisect/${terms.good}-${id}`, id] as const),
+    ...skipped.map((id) => [`refs/bisect/skip-${id}`, id] as const),
+  ]);
+}
+
+/** Makes Git look at the merge bases of the ends again, as it must once a mark is gone. */
+export function forgetMergeBases({ gitDir }: Repository): Promise<void> {
+  return rm(join(gitDir, 'BISECT_ANCESTORS_OK'), { force: true });
 }
 
 /** Refuses a good commit that has the bad one in its history, which leaves nothing to search. */
@@ -56,9 +70,7 @@ export class ScratchBisection {
     const refs = [
       ['BISECT_HEAD', from.current?.id],
       ['BISECT_EXPECTED_REV', await findCommit(repository, 'BISECT_EXPECTED_REV', signal)],
-      [`refs/bisect/${from.terms.bad}`, from.bad],
-      ...from.good.map((id) => [`refs/bisect/${from.terms.good}-${id}`, id]),
-      ...from.skipped.map((id) => [`refs/bisect/skip-${id}`, id]),
+      ...refsOf(from),
     ];
     const input = refs.flatMap(([name, id]) => (id ? `update ${name} ${id}\n` : [])).join('');
     await readGit(scratch, ['update-ref', '--stdin'], { input, signal });
@@ -67,6 +79,13 @@ export class ScratchBisection {
 
   read(signal?: AbortSignal): Promise<Bisection> {
     return requireBisection(this.scratch, signal);
+  }
+
+  /** Lets Git choose a commit from the marks as they are. */
+  async chooseAgain(): Promise<Bisection> {
+    await forgetMergeBases(this.scratch);
+    await readGit(this.scratch, ['bisect', 'next'], { expect: endsOfSearch });
+    return this.read();
   }
 
   async mark(before: Bisection, verdict: Verdict, commit: string, signal?: AbortSignal): Promise<Bisection> {

@@ -9,9 +9,7 @@ import { readText } from '../git/run';
 import type { Bisection, BisectMarks } from '../schemas/bisect';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-
-/** Begins a comment in Git's log of the bisection, which ends with it however it is ended. */
-export const stashNote = '# stashed by GitManager: ';
+import { beforeLastMark, stashesIn } from './log';
 
 /** A term becomes an argument of `git bisect`, so it must not be an option or another of its commands. */
 const notATerm = /^(?:-|(?:help|start|skip|next|reset|visualize|view|replay|log|run|terms)$)/;
@@ -79,7 +77,7 @@ export async function readBisection(repository: Repository, signal?: AbortSignal
   const stage = stageOf(marks, range, existsSync(file('BISECT_ANCESTORS_OK')));
   const describe = async (id: string | null) =>
     (id && (await describeCommits(repository, [id], signal))[0]) || null;
-  const notes = readStateFile(file('BISECT_LOG')).split('\n');
+  const log = readStateFile(file('BISECT_LOG'));
   return {
     ...marks,
     stage,
@@ -89,7 +87,8 @@ export async function readBisection(repository: Repository, signal?: AbortSignal
     found: await describe(stage === 'found' ? marks.bad : null),
     checksOut: detached === null,
     start,
-    stashes: notes.filter((line) => line.startsWith(stashNote)).map((line) => line.slice(stashNote.length)),
+    stashes: stashesIn(log),
+    lastMark: beforeLastMark(log, marks.terms)?.mark ?? null,
   };
 }
 

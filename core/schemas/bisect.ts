@@ -35,6 +35,8 @@ export interface Bisection extends BisectMarks {
   start: string;
   /** The stashes that hold work which was in a checkout's way, oldest first. */
   stashes: string[];
+  /** The latest mark, unless taking it back would leave the search without one of its ends. */
+  lastMark: { verdict: Verdict; rev: string } | null;
 }
 
 export const bisectRunSchema = z.object({

@@ -9,6 +9,7 @@ const byCommand = () => import('../../core/bisect/by-command');
 export const bisectHandlers: Handlers<typeof bisectChannels> = {
   'bisect.state': (_, { repository, signal }) => readBisection(repository, signal),
   'bisect.mark': async (marks, { repository }) => (await byHand()).markCommits(repository, marks),
+  'bisect.back': async (_, { repository }) => (await byHand()).takeBackMark(repository),
   'bisect.end': async (_, { repository }) => (await byHand()).endBisection(repository),
   async 'bisect.run'(run, call) {
     const [{ repository }, signal] = [call, untilVisitEnds(call)];

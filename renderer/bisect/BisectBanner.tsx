@@ -11,7 +11,7 @@ import { Button } from '../ui/Button';
 import { Dialog, openDialog } from '../ui/Dialog';
 import { visibleName } from '../ui/PathLabel';
 import { Failure, ProgramOutput } from '../ui/States';
-import { endBisection, mark, reviewCommit, useBisect } from './actions';
+import { endBisection, mark, reviewCommit, takeBackMark, useBisect } from './actions';
 import { CandidatesButton } from './Candidates';
 import { usePublished, verdictWord } from './RowMark';
 import { askToBisect } from './StartDialog';
@@ -39,6 +39,25 @@ function VerdictButton({ verdict, bisection }: { verdict: Verdict; bisection: Bi
   return (
     <Button aria-disabled={isBusy} onClick={() => isBusy || run()}>
       {word}
+    </Button>
+  );
+}
+
+function BackButton({ bisection: { lastMark, terms } }: { bisection: Bisection }) {
+  const { t } = useTranslation('bisect');
+  const enabled = !useBisect((state) => state.isBusy) && lastMark !== null;
+  const run = () => takeBackMark().catch(notifyFailure);
+  useCommand({ id: 'bisect.back', title: t('commands.back'), menu: 'branch', enabled, run });
+  const hint =
+    lastMark && t('backHint', { word: verdictWord(lastMark.verdict, terms), id: shortId(lastMark.rev) });
+  return (
+    <Button
+      variant="quiet"
+      title={hint ?? undefined}
+      aria-disabled={!enabled}
+      onClick={() => enabled && run()}
+    >
+      {t('back')}
     </Button>
   );
 }
@@ -71,6 +90,7 @@ function ByHand({ bisection }: { bisection: Bisection }) {
         verdictSchema.options.map((verdict) => (
           <VerdictButton key={verdict} verdict={verdict} bisection={bisection} />
         ))}
+      <BackButton bisection={bisection} />
       {stage === 'testing' && (
         <Button variant="quiet" onClick={() => askToBisect(null)}>
           {t('useCommand')}

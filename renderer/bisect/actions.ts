@@ -1,6 +1,6 @@
 import { t } from 'i18next';
 import type { Input } from '../../core/api/table';
-import type { BisectProgress, BisectResult, BisectRun } from '../../core/schemas/bisect';
+import type { Bisection, BisectProgress, BisectResult, BisectRun } from '../../core/schemas/bisect';
 import { show } from '../app/navigation';
 import { notify, notifyFailure } from '../app/notices';
 import { queryClientOf, refresh } from '../app/queries';
@@ -40,13 +40,21 @@ async function whileBusy<T>(work: Promise<T>): Promise<T> {
   }
 }
 
-/** Marks commits, and then shows the next one to test, or the review of the first bad one. */
-export async function mark(marks: Input<'bisect.mark'>): Promise<void> {
-  const { stage, current, found, bad } = await whileBusy(currentApi()('bisect.mark', marks));
+/** Waits for a step, and then shows the next commit to test, or the review of the first bad one. */
+async function follow(step: Promise<Bisection>): Promise<void> {
+  const { stage, current, found, bad } = await whileBusy(step);
   // The history of HEAD alone would hide the newer half of the range.
   if (!showsAllBranches.get()) useScope.setState(({ rev }) => ({ rev: rev ?? bad }));
   if (found) reviewCommit(found.id);
   else if (stage === 'testing' && current) show({ kind: 'commit', id: current.id }, { workspace: 'history' });
+}
+
+export function mark(marks: Input<'bisect.mark'>): Promise<void> {
+  return follow(currentApi()('bisect.mark', marks));
+}
+
+export function takeBackMark(): Promise<void> {
+  return follow(currentApi()('bisect.back', undefined));
 }
 
 export async function endBisection(): Promise<void> {
