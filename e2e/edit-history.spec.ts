@@ -131,7 +131,9 @@ test('changes are absorbed, a commit is split, the stack is restacked and then s
   await window.menu('Merge into the current branch');
   await window.dialog.getByRole('radio', { name: 'Squash' }).check();
   await window.dialog.getByRole('textbox', { name: 'Message' }).fill('All of upper');
-  await approve(window);
+  await window.idle();
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await expect(window.notice(/^Done: Squash/)).toBeVisible();
   expect(repository.git('log', '-1', '--format=%s %P')).toBe(
     `All of upper ${repository.git('rev-parse', 'upper~')}`,
   );

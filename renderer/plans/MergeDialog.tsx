@@ -56,6 +56,7 @@ export function MergeDialog({ source, onClose }: { source: string; onClose(): vo
       <textarea
         className="input merge-message"
         rows={2}
+        data-part-of-plan
         aria-label={t('merge.message')}
         placeholder={t('merge.messageHint')}
         disabled={mode === 'ff-only'}

@@ -17,6 +17,11 @@ function isMeantFor(element: HTMLElement, target: EventTarget | null, isOnlyCard
   return focusedCard ? focusedCard.contains(element) : isOnlyCard;
 }
 
+/** Whether this is a field whose text goes into the plan that is approved, such as a merge's message. */
+function isPartOfPlan(target: EventTarget | null): boolean {
+  return target instanceof Element && target.hasAttribute('data-part-of-plan');
+}
+
 interface ApproveKey {
   /** What is being approved, or `undefined` while nothing can be. */
   version: string | undefined;
@@ -27,13 +32,13 @@ interface ApproveKey {
   approve(): void;
 }
 
-/** Lets Mod+Enter approve the card that holds `element`. It never does while held down, or while typing. */
+/** Lets Mod+Enter approve the card that holds `element`. It never does while held down, or while typing something else. */
 export function useApproveKey(element: RefObject<HTMLElement | null>, key: ApproveKey): void {
   const isMac = useWindowState().platform === 'mac';
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     if (shortcutOf(event, isMac).replace('Numpad', '') !== approveKeys) return;
     if (event.repeat || event.defaultPrevented || isComposing(event)) return;
-    if (isTyping(event) && !key.whileTyping) return;
+    if (isTyping(event) && !key.whileTyping && !isPartOfPlan(event.target)) return;
     if (!element.current || !isMeantFor(element.current, event.target, key.isOnlyCard)) return;
     event.preventDefault();
     key.approve();
