@@ -92,13 +92,13 @@ function Runner({ plan, setup }: { plan: Plan; setup: VerificationSetup }) {
     return () => leaving.abort();
   }, [api, plan.id, asked, trusted, fingerprint]);
 
-  const buttons = useRef<HTMLDivElement>(null);
+  const results = useRef<HTMLElement>(null);
   const report = outcome instanceof Refusal ? null : outcome;
   const isRunning = !!asked && trusted && (!outcome || report?.outcome === 'running');
   // The question of trust and the results appear at the end of a long card, where they would be out of view.
   const phase = asked && `${trusted} ${outcome !== null} ${isRunning}`;
   useEffect(() => {
-    if (phase) buttons.current?.scrollIntoView({ block: 'nearest' });
+    if (phase) results.current?.scrollIntoView({ block: 'nearest' });
   }, [phase]);
 
   function ask(request: typeof asked) {
@@ -108,11 +108,13 @@ function Runner({ plan, setup }: { plan: Plan; setup: VerificationSetup }) {
 
   const hasSeveral = plan.preview.graph.after.filter(({ fate }) => fate !== 'kept').length > 1;
   return (
-    <section className="stack" aria-label={t('checks')}>
-      {asked && !trusted && <CheckCommands setup={setup} subject="plan" />}
-      {outcome instanceof Refusal && <Failure error={outcome} />}
-      {report && <Results report={report} />}
-      <div ref={buttons} className="line check-buttons">
+    <>
+      <section ref={results} className="stack check-results" aria-label={t('checks')}>
+        {asked && !trusted && <CheckCommands setup={setup} subject="plan" />}
+        {outcome instanceof Refusal && <Failure error={outcome} />}
+        {report && <Results report={report} />}
+      </section>
+      <div className="line check-buttons">
         <Button
           icon={Play}
           busy={isRunning && !asked?.each}
@@ -133,7 +135,7 @@ function Runner({ plan, setup }: { plan: Plan; setup: VerificationSetup }) {
           </Button>
         )}
       </div>
-    </section>
+    </>
   );
 }
 
