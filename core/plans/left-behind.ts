@@ -10,6 +10,10 @@ function branchesStay(branch: string, names: string): Message {
   return msg`These branches stay on the old commits, and ${branch} gets copies of those: ${names}.`;
 }
 
+function onlyHeadChanges(names: string): Message {
+  return msg`HEAD is detached, so the new commits will be on no branch. These branches keep the old ones: ${names}.`;
+}
+
 export function branchesFollow(names: string): Message {
   return msg`These branches move with their commits: ${names}.`;
 }
@@ -43,10 +47,12 @@ async function tagsOn(
 /** Lists the local branches that do not move and that contain a commit which leaves the current branch. */
 async function branchesContaining(
   { repository, state, signal }: RepositoryContext,
-  { refs, otherBranch, head = otherBranch }: Rehearsal,
+  { refs, leavesBranches = [], otherBranch, head = otherBranch }: Rehearsal,
   leaving: ReadonlySet<string>,
 ): Promise<string[]> {
-  const staying = [...state.refs].filter(([ref]) => ref.startsWith('refs/heads/') && !refs?.has(ref));
+  const staying = [...state.refs].filter(
+    ([ref]) => ref.startsWith('refs/heads/') && !refs?.has(ref) && !leavesBranches.includes(ref),
+  );
   const range = {
     tips: staying.map(([, id]) => id),
     without: head?.commit ? [head.commit] : [],
@@ -69,20 +75,23 @@ export async function warnOfRefsLeftBehind(
   const { state } = context;
   if (ids.length === 0) return [];
   const leaving = new Set(ids);
-  const isRewritten = ids.some((id) => rehearsal.simulated?.copied.has(id));
+  const copied = ids.filter((id) => rehearsal.simulated?.copied.has(id));
+  // A branch that moves to another base leaves the one that it built on, as it was asked to.
+  const rewritten = rehearsal.editsInPlace ? leaving : new Set(copied);
   const [tags, branches] = await Promise.all([
     tagsOn(context, leaving),
-    isRewritten ? branchesContaining(context, rehearsal, leaving) : [],
+    copied.length > 0 ? branchesContaining(context, rehearsal, rewritten) : [],
   ]);
   const branch = headLabel({ head: rehearsal.otherBranch ?? state.head });
   const free = branches.filter((ref) => !state.inUse.has(ref)).map(refLabel);
+  const [names, isDetached] = [listInSentence(free), !(rehearsal.otherBranch ?? state.head).ref];
   return [
     ...(tags.length > 0
       ? [
           msg`These tags stay on the old commits, which ${branch} will no longer have: ${listInSentence(tags)}.`,
         ]
       : []),
-    ...(free.length > 0 ? [branchesStay(branch, listInSentence(free))] : []),
+    ...(free.length > 0 ? [isDetached ? onlyHeadChanges(names) : branchesStay(branch, names)] : []),
     ...branches.flatMap((ref) => {
       const worktree = state.inUse.get(ref);
       return worktree

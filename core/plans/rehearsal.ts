@@ -39,6 +39,8 @@ export interface Rehearsal {
   refs?: ReadonlyMap<string, string | null>;
   /** The branch whose commits are rewritten, with its new tip, if that is not the current one. */
   otherBranch?: Head;
+  /** The full names of branches that stay where they are, for a reason that the card gives already. */
+  leavesBranches?: readonly string[];
   editsInPlace?: Card['editsInPlace'];
   /** The full name of a tag that is created. Its id is not known beforehand if it has a message. */
   createsTag?: string;

@@ -6,7 +6,9 @@ import type { TestRepository } from '../../testing/sandbox';
 import { tool } from '../../testing/tools';
 import { readRepositoryState } from '../journal/repository-state';
 import { resumePlan } from '../plans/resume';
+import { english } from '../schemas/message';
 import { openRepository } from '../settings/trust';
+import { proposeForPerson } from '../suggestions/propose';
 import { listStacks } from './stacks';
 
 /** `a` has two commits on `main`. `b` and `d` build on it, and `c` on `b`. */
@@ -89,7 +91,7 @@ test.each(['kept', 'deleted'])(
     expect(await treeOf(project)).toEqual([
       fate === 'kept' ? 'a<main:0= b<a:1! c<b:1 d<a:1!' : 'b<main:1! c<b:1',
     ]);
-    await run(project, { kind: 'restack' });
+    expect((await run(project, { kind: 'restack' })).preview.warnings).toEqual([]);
     expect([historyOf(project, 'HEAD'), project.git('status', '--short', '--branch')]).toEqual([
       'base squashed later b c',
       '## c',
@@ -139,4 +141,18 @@ test('the card for a lower branch that is not checked out names its pushed commi
     'These branches stay on the old commits, and a gets copies of those: b, c, d.',
   ]);
   expect(preview.outline.map(({ text }) => text)).toEqual(['Replay 2 commits on main']);
+});
+
+test('a branch is said to stay behind only if its commits are copied, and a detached HEAD needs a card', async () => {
+  const project = stacked();
+  const moved = await propose(project, { kind: 'rebase', onto: 'main', upstream: 'a', branch: 'd' });
+  expect(moved.preview.warnings).toEqual([]);
+
+  project.git('switch', '--quiet', '--detach', 'a');
+  const reword = { kind: 'amend', commit: 'HEAD', message: 'new' } as const;
+  const { needsCard, preview } = await proposeForPerson(await openRepository(project.root), reword);
+  expect([needsCard, preview.warnings.map(english)]).toEqual([
+    true,
+    [expect.stringMatching(/^HEAD is detached.*keep the old ones: a, b, c, d/)],
+  ]);
 });

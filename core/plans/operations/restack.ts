@@ -120,14 +120,20 @@ async function rehearseRestack(
     );
   }
   const replayed = await rehearseReplay(context, series.finish([first.range.onto ?? '', first.branch.name]));
-  const merged = stack.branches.filter((branch) => branch.merged).map(({ name }) => name);
+  const merged = stack.branches.filter((branch) => branch.merged);
   return {
     ...replayed,
     summary: msg`Restack ${listInSentence(moves.map(({ branch }) => branch.name))}`,
+    leavesBranches: [...merged, ...blocked].map(({ ref }) => ref),
     outline: [
       ...outline,
       ...(merged.length > 0
-        ? [{ text: msg`Leave these branches, which are merged into ${stack.trunk}`, items: merged }]
+        ? [
+            {
+              text: msg`Leave these branches, which are merged into ${stack.trunk}`,
+              items: merged.map(({ name }) => name),
+            },
+          ]
         : []),
     ],
     warnings: [
