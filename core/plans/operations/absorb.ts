@@ -116,7 +116,7 @@ async function rehearseAbsorb(
     ? []
     : await diffTrees(repository, state.head.commit, simulation.tip.tree, { signal });
   const paths = [...new Set([...placed.map(({ file }) => file), ...differing].map(({ path }) => path))];
-  const { base, ...rehearsal } = await edit.finish(todo, {
+  const { rangeArgs, ...rehearsal } = await edit.finish(todo, {
     keeps: { paths, restaged: [] },
     prepare: (run, isSetAside) => checkNewChanges(run, tree, isSetAside),
   });
@@ -137,7 +137,7 @@ async function rehearseAbsorb(
     ],
     commands: [
       ...targets.map(({ id }) => commandText(['commit', '--patch', `--fixup=${shortId(id)}`])),
-      commandText(['rebase', '--interactive', '--autosquash', base]),
+      commandText(['rebase', '--interactive', '--autosquash', ...rangeArgs]),
     ],
     warnings: [
       ...(await listCommitWarnings(repository, { from: state.head.commit, to: tree }, signal)),

@@ -15,6 +15,7 @@ import { treeEditFor } from './commit';
 import type { OperationDeclaration } from './declaration';
 import { checkNewChanges, InPlaceEdit, readEditable } from './edit-in-place';
 import { HunkPicker } from './hunks';
+import { isMerge } from './rebase-range';
 
 type Amend = OperationOf<'amend'>;
 
@@ -29,6 +30,10 @@ interface Fixup {
 
 function namesChanges({ paths = [], hunks = [], lines = [] }: Amend): boolean {
   return paths.length + hunks.length + lines.length > 0;
+}
+
+function onlyRewords(operation: Amend): boolean {
+  return operation.message !== undefined && !operation.staged && !namesChanges(operation);
 }
 
 async function readAddition(context: RepositoryContext, operation: Amend): Promise<Fixup> {
@@ -58,7 +63,7 @@ async function readFixup(
   commit: CommitParts,
   operation: Amend,
 ): Promise<Fixup | null> {
-  const { message, takeOut, staged, lines } = operation;
+  const { message, takeOut, lines } = operation;
   if (message?.trim() === '')
     throw new Refusal('invalid_argument', msg`The new message is empty.`, msg`Give the new message.`);
   if (takeOut ? !namesChanges(operation) : lines?.length) {
@@ -69,7 +74,7 @@ async function readFixup(
     );
   }
   if (takeOut) return readRemoval(context, commit, operation);
-  if (message !== undefined && !staged && !namesChanges(operation)) return null;
+  if (onlyRewords(operation)) return null;
   const fixup = await readAddition(context, operation);
   if (fixup.tree !== fixup.base) return fixup;
   if (message !== undefined) return null;
@@ -83,7 +88,7 @@ async function readFixup(
 async function rehearseAmend(context: RepositoryContext, operation: Amend): Promise<Rehearsal> {
   const { repository, state, signal } = context;
   const { takeOut, message } = operation;
-  const commit = await readEditable(context, operation.commit);
+  const commit = await readEditable(context, operation.commit, onlyRewords(operation));
   const fixup = await readFixup(context, commit, operation);
   const edit = await InPlaceEdit.start(context, commit);
   const { simulation } = edit;
@@ -119,7 +124,7 @@ async function rehearseAmend(context: RepositoryContext, operation: Amend): Prom
   const differing =
     fixup && !simulation.hasConflicted ? await pathsBetween(state.head.commit, simulation.tip.tree) : [];
   const restaged = paths.filter((path) => state.staged.has(path) && !fixup?.leavesStaged(path));
-  const { base, ...rehearsal } = await edit.finish(todo, {
+  const { rangeArgs, ...rehearsal } = await edit.finish(todo, {
     ...(fixup && { keeps: { paths: [...new Set([...paths, ...differing])], restaged } }),
     ...(fixup && !takeOut && { prepare: (run, isSetAside) => checkNewChanges(run, fixup.tree, isSetAside) }),
   });
@@ -150,10 +155,13 @@ async function rehearseAmend(context: RepositoryContext, operation: Amend): Prom
         : []),
       ...rehearsal.outline,
     ],
-    commands: [
-      commandText(['commit', `--fixup=${marker}`]),
-      commandText(['rebase', '--interactive', '--autosquash', base]),
-    ],
+    // Git cannot fold a fix-up into a merge.
+    commands: isMerge(commit)
+      ? rehearsal.commands
+      : [
+          commandText(['commit', `--fixup=${marker}`]),
+          commandText(['rebase', '--interactive', '--autosquash', ...rangeArgs]),
+        ],
     warnings: [
       ...(fixup?.warnings ?? []),
       ...(adds

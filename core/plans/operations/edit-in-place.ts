@@ -28,16 +28,20 @@ export function notOnBranch({ state }: RepositoryContext, id: string): Refusal {
   );
 }
 
-/** Reads a commit that is to be edited, and refuses a merge. */
-export async function readEditable({ repository, state, signal }: RepositoryContext, revision: string) {
+/** Reads a commit that is to be edited. It refuses a merge, unless only the message changes. */
+export async function readEditable(
+  { repository, state, signal }: RepositoryContext,
+  revision: string,
+  onlyRewords = false,
+) {
   requireNothingInProgress(state);
   requireCommit(state);
   const id = await resolveCommit(repository, revision, signal);
   const commit = (await readCommitParts(repository, [id], signal)).get(id);
-  if (commit && !isMerge(commit)) return commit;
+  if (commit && (onlyRewords || !isMerge(commit))) return commit;
   throw new Refusal(
     'invalid_argument',
-    msg`${shortId(id)} is a merge, which cannot be amended, split or moved.`,
+    msg`${shortId(id)} is a merge, so only its message can be changed.`,
     msg`Change the commits that it merges instead.`,
   );
 }
@@ -120,8 +124,11 @@ export class InPlaceEdit {
       outline: describeReplay(todo, simulation, null),
       editsInPlace: { drops: [] },
       warnings: [...replayed.warnings, ...warnOfMovingBranches(context, todo)],
-      /** The base, as the equivalent `git rebase` names it. */
-      base: this.range.onto ? shortId(this.range.onto) : '--root',
+      /** The last arguments of the equivalent `git rebase`. */
+      rangeArgs: [
+        ...(this.range.commits.some(isMerge) ? ['--rebase-merges'] : []),
+        this.range.onto ? shortId(this.range.onto) : '--root',
+      ],
     };
   }
 }

@@ -26,7 +26,7 @@ const deleteComments = `text=$(LC_ALL=C sed '/ -\\{24\\} >8 -\\{24\\}$/,$d' "$1"
 /** The message editor. It supplies the message that was planned for the current step, if there is one. */
 const messageEditor = `give() {
   state=$(git rev-parse --git-path rebase-merge)
-  planned="$state/planned-$(tail -n 1 "$state/done" | cut -d ' ' -f 2)"
+  planned="$state/planned-$(tail -n 1 "$state/done" | sed 's/^merge -c/merge/' | cut -d ' ' -f 2)"
   if test -f "$planned"; then cp "$planned" "$1"; elif test -f "$state/keeps-comments"; then ${deleteComments}; fi
 }; give`;
 

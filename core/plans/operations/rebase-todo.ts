@@ -207,16 +207,25 @@ export class RebaseTodo {
     this.carried.push({ merge, paths: changes.paths });
   }
 
-  async #merge(commit: CommitParts): Promise<void> {
+  async #merge(commit: CommitParts, { action, message }: RebaseStep): Promise<void> {
     const { simulation } = this;
     const { repository, signal } = this.context;
     const others = commit.parents.slice(1).map((id) => this.#placeOf(id));
     const parents = [simulation.tip.id, ...others.map(({ id }) => id)];
-    const line = `merge -C ${commit.id} ${others.map(({ label }) => label).join(' ')}`;
+    const merged = `${commit.id} ${others.map(({ label }) => label).join(' ')}`;
+    const line = `merge -C ${merged}`;
     simulation.copied.add(commit.id);
     if (parents.every((id, index) => id === commit.parents[index])) {
-      simulation.moveTo(commit);
-      this.lines.push(line);
+      const given = action === 'reword' ? message?.trim() : undefined;
+      if (!given || given === commit.message) {
+        simulation.moveTo(commit);
+        this.lines.push(line);
+        return;
+      }
+      simulation.record(commit.tree, parents, { ...commit, message: given });
+      this.messages.set(commit.id, given);
+      this.rewordedCopies.push(simulation.tip.id);
+      this.lines.push(`merge -c ${merged}`);
       return;
     }
     const trees = [simulation.tip, ...others].map(({ tree }) => tree);
@@ -302,7 +311,7 @@ export class RebaseTodo {
     const waitingMerges = flattened.get('') ?? [];
     for (const step of steps) {
       if (!isFolded(step) && step.action !== 'drop') await this.#flatten(waitingMerges.splice(0));
-      await (isMerge(last) ? this.#merge(last) : this.#step(step));
+      await (isMerge(last) ? this.#merge(last, step) : this.#step(step));
       if (isMerge(last)) this.successors.set(last.id, simulation.tip.id);
       this.#waitingRefs.push(...(following.get(step.commit) ?? []));
       waitingMerges.push(...(flattened.get(step.commit) ?? []));

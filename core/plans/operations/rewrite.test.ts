@@ -120,9 +120,7 @@ describe('a rewrite in memory', () => {
     await run(project, { kind: 'amend', commit: one, message: 'first' });
     expect(project.git('log', '--topo-order', '--format=%T')).toBe(trees);
     expect(subjects(project, 'side')).toEqual(['side', 'first', 'base']);
-    await expect(propose(project, { kind: 'amend', commit: 'HEAD', message: 'x' })).rejects.toThrow(
-      'is a merge',
-    );
+    await expect(propose(project, { kind: 'split', commit: 'HEAD' })).rejects.toThrow('is a merge');
   });
 });
 
@@ -133,6 +131,27 @@ describe.each(['in memory', 'by Git'])('%s', (way) => {
     if (way === 'by Git') history.project.script('.git/hooks/post-commit', 'true');
     return history;
   }
+
+  test('a merge is reworded, and keeps its parents, its author and its own changes', async () => {
+    const { project } = setUp();
+    project.git('switch', '--quiet', '--create', 'side', 'main');
+    project.commit('side', { 'one.txt': 'side\n' });
+    project.git('switch', '--quiet', 'feature');
+    project.git('merge', '--quiet', '--no-commit', '--strategy=ours', 'side');
+    project.commit('merged', { 'one.txt': 'both\n' });
+    project.commit('after', { 'after.txt': 'after\n' });
+    const shape = () => [project.git('log', '-1', '--format=%T %P %an %ad', 'HEAD~'), filesOf(project)];
+    const before = shape();
+
+    await run(project, { kind: 'amend', commit: 'HEAD~', message: '#1 Take side\n\nWhy' });
+
+    expect([project.git('log', '-2', '--format=%B'), shape()]).toEqual([
+      'after\n\n#1 Take side\n\nWhy',
+      before,
+    ]);
+    const adding = propose(project, { kind: 'amend', commit: 'HEAD~', message: 'm', staged: true });
+    await expect(adding).rejects.toThrow('only its message');
+  });
 
   test('amend takes what is staged, and takes changes out again', async () => {
     const { project, one } = setUp();

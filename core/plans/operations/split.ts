@@ -59,7 +59,9 @@ async function rehearseSplit(
   }
   // Picking the commit itself then changes nothing, so Git drops it and gives its notes to the last part.
   steps.push({ commit: commit.id, action: 'pick' });
-  const { base, ...rehearsal } = await edit.finish(await edit.replay(new Map([[commit.id, steps]]), true));
+  const { rangeArgs, ...rehearsal } = await edit.finish(
+    await edit.replay(new Map([[commit.id, steps]]), true),
+  );
   const byHand = parts.map(({ message, paths }) =>
     commandText(['commit', '--patch', '--message', subjectOf(message)], paths),
   );
@@ -69,7 +71,7 @@ async function rehearseSplit(
     outline,
     commands: [
       commandWithTodo(
-        ['rebase', '--interactive', base],
+        ['rebase', '--interactive', ...rangeArgs],
         [`edit ${shortId(commit.id)}`, 'git reset HEAD~', ...byHand],
       ),
     ],
