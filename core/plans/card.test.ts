@@ -34,6 +34,7 @@ test('the card of a rebase is named after its steps, and lists their commits', a
   const squash = ['Squash 4 commits into 1', 'a', 'b', 'c', 'd', '→ a'];
   expect(await card('squash b, squash c, squash d')).toEqual([squash[0], squash]);
   expect(await card('pick c, pick b')).toEqual(['Reorder 2 commits', ['Reorder 2 commits', 'c', 'b']]);
+  expect((await card('drop c'))[0]).toMatch(/^Drop "c" \(\w{7}\)$/);
   expect(await card('reword b new, drop c')).toEqual([
     'Rewrite the commits of topic',
     ['Reword 1 commit', 'b → new'],

@@ -60,6 +60,7 @@ export function summarizeRebase(
   branch: string,
   onto: string | null,
   steps: readonly OutlineEntry[],
+  [dropped, ...alsoDropped]: readonly CommitParts[],
 ): Message | null {
   const [first, ...others] = steps;
   if (!first) return null;
@@ -68,7 +69,10 @@ export function summarizeRebase(
       ? msg`Rewrite the commits of ${branch}, and rebase it onto ${onto}`
       : msg`Rewrite the commits of ${branch}`;
   }
-  return onto ? msg`${first.text}, and rebase ${branch} onto ${onto}` : first.text;
+  // One key drops a commit, so the notice and Undo say which it was.
+  const text =
+    dropped && alsoDropped.length === 0 ? msg`Drop ${quoteCommit(dropped.id, dropped.message)}` : first.text;
+  return onto ? msg`${text}, and rebase ${branch} onto ${onto}` : text;
 }
 
 /** Describes what else happens to the commits: which are replayed, and which are left out. */

@@ -99,7 +99,7 @@ export async function rehearseRebase(
       : replayed),
     ...(replayed.simulated && { simulated: replayed.simulated }),
     summary:
-      summarizeRebase(branch, movesBase ? target : null, changes) ??
+      summarizeRebase(branch, movesBase ? target : null, changes, todo.dropped) ??
       (target ? msg`Rebase ${branch} onto ${target}` : msg`Rebase ${branch} from its root commit`),
     outline: [...changes, ...describeReplay(todo, simulation, movesBase ? target : null)],
     dependsOn: [onto, head, replayed.dependsOn],
