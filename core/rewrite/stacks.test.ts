@@ -91,7 +91,11 @@ test.each(['kept', 'deleted'])(
     expect(await treeOf(project)).toEqual([
       fate === 'kept' ? 'a<main:0= b<a:1! c<b:1 d<a:1!' : 'b<main:1! c<b:1',
     ]);
-    expect((await run(project, { kind: 'restack' })).preview.warnings).toEqual([]);
+    const { warnings } = (await run(project, { kind: 'restack' })).preview;
+    // Once `a` is gone, `d` is a stack of its own.
+    expect(warnings).toEqual(
+      fate === 'kept' ? [] : [expect.stringMatching(/stay on the old commits.*: d\.$/)],
+    );
     expect([historyOf(project, 'HEAD'), project.git('status', '--short', '--branch')]).toEqual([
       'base squashed later b c',
       '## c',
