@@ -24,4 +24,15 @@ test('bisect names the first bad commit, and plan check fails on a result that s
   await gitmanager(project, ['trust', '--yes']);
   const checked = await gitmanager(project, ['plan', 'check', id, '--json']);
   expect([checked.code, checked.json().outcome]).toEqual([1, 'failed']);
+
+  // With a command of its own, a program could do all that this setting keeps from it.
+  await gitmanager(project, ['config', 'set', 'plans.windowOnly', 'true']);
+  const refused = await gitmanager(project, [
+    'bisect',
+    '--good',
+    good,
+    '--run',
+    `touch '${project.path('ran')}'`,
+  ]);
+  expect([refused.stderr, project.has('ran')]).toEqual([expect.stringContaining('plans.windowOnly'), false]);
 });

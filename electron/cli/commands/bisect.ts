@@ -48,7 +48,7 @@ async function bisect({ good = [], bad, run }: BisectOptions, command: Command):
 export function addBisectCommand(program: GuardedCommand): void {
   program
     .command('bisect')
-    .effect('app')
+    .effect('approve')
     .description('find the first bad commit, by running a command in a scratch copy')
     .option('--good <rev...>', 'a commit that works (default: those of the bisection under way)')
     .option('--bad <rev>', 'a commit that does not (default: HEAD)')
