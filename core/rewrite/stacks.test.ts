@@ -160,3 +160,24 @@ test('a branch is said to stay behind only if its commits are copied, and a deta
     [expect.stringMatching(/^HEAD is detached.*keep the old ones: a, b, c, d/)],
   ]);
 });
+
+test('a commit that moves down the stack stays under the later commits that need it', async () => {
+  const project = stacked();
+  project.git('switch', '--quiet', 'c');
+  const shared = project.commit('shared', { 'shared.txt': 'one\n' });
+  project.commit('uses', { 'shared.txt': 'two\n' });
+  makeDirty(project);
+  const [before, tree] = [stateOf(project), project.git('rev-parse', 'HEAD:')];
+
+  const { preview } = await run(project, { kind: 'move', commits: [shared], to: 'a' });
+
+  expect(['a', 'b', 'c'].map((name) => historyOf(project, name))).toEqual([
+    'base a1 a2 shared',
+    'base a1 a2 shared b',
+    'base a1 a2 shared b c uses',
+  ]);
+  expect([project.git('rev-parse', 'HEAD:'), preview.droppedCommits]).toEqual([tree, []]);
+  expect(await treeOf(project)).toEqual(['a<main:3 b<a:1 c<b:2 d<a:1!']);
+  await undoLast(project);
+  expect(stateOf(project)).toEqual(before);
+});

@@ -1,7 +1,9 @@
+import { isAncestor } from '../../git/commands/merge-base';
 import { distinctIds, listCommitIds } from '../../git/commands/rev-list';
 import { readText } from '../../git/run';
-import { requireNotInUse } from '../../journal/preconditions';
+import { requireCommit, requireNotInUse } from '../../journal/preconditions';
 import type { RepositoryContext } from '../../journal/repository-state';
+import { listTrunks } from '../../rewrite/trunks';
 import { refLabel } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import type { RebaseStep } from '../../schemas/operation';
@@ -57,7 +59,22 @@ async function requireDestination({ repository, state }: RepositoryContext, ref:
   else await requireFreeName(repository, 'branch', refLabel(ref));
 }
 
-/** Copies commits to another branch and drops them from this one. A new branch starts below the oldest of them. */
+/** Whether the current branch builds on this commit, and no trunk has it, as with a lower branch of its stack. */
+async function isLowerInStack(
+  { repository, state, signal }: RepositoryContext,
+  tip: string,
+): Promise<boolean> {
+  const without = listTrunks(state).map((trunk) => trunk.tip);
+  if (without.length === 0 || !(await isAncestor(repository, tip, requireCommit(state), signal)))
+    return false;
+  const own = await listCommitIds(repository, { tips: [tip], without, flags: ['--max-count=1'] }, signal);
+  return own.length > 0;
+}
+
+/**
+ * Copies commits to another branch and drops them from this one. A new branch starts below the oldest of them. If they
+ * go down the stack, this branch is replayed on the copies, since its later commits may need them.
+ */
 async function rehearseMove(
   context: RepositoryContext,
   { commits, to }: OperationOf<'move'>,
@@ -65,17 +82,20 @@ async function rehearseMove(
   const { repository, state, signal } = context;
   const ref = to.startsWith('refs/heads/') ? to : `refs/heads/${to}`;
   await requireDestination(context, ref);
-  const { range, moved } = await readRangeWith(context, commits);
+  const { range: own, moved } = await readRangeWith(context, commits);
   const existing = state.refs.get(ref);
-  const start = existing ?? moved[0]?.parents[0] ?? range.head;
+  const start = existing ?? moved[0]?.parents[0] ?? own.head;
+  const ids = new Set(moved.map(({ id }) => id));
+  const lacking = new Set(await listCommitIds(repository, { tips: [...ids], without: [start] }, signal));
+  const picked = moved.filter(({ id }) => lacking.has(id));
+  const goesDown = !!existing && picked.length === moved.length && (await isLowerInStack(context, existing));
+  const range = goesDown ? await readRangeAbove(context, start) : own;
+  if (goesDown) range.replaced.add(start);
   for (const [id, refs] of range.branches)
     range.branches.set(
       id,
       refs.filter((name) => name !== ref),
     );
-  const ids = new Set(moved.map(({ id }) => id));
-  const lacking = new Set(await listCommitIds(repository, { tips: [...ids], without: [start] }, signal));
-  const picked = moved.filter(({ id }) => lacking.has(id));
   const simulation = await Simulation.start(context, range.head, {
     replays: range.commits.map(({ id }) => id),
     visits: distinctIds([range.onto, start]),
@@ -100,7 +120,7 @@ async function rehearseMove(
   const steps = range.segments.map((segment) =>
     segment.map(({ id }) => stepOf(ids.has(id) ? 'drop' : 'pick', id)),
   );
-  const { todo } = await series.replay(state.head.ref, range, steps);
+  const { todo } = await series.replay(state.head.ref, range, steps, goesDown ? copying?.tip : undefined);
   for (const { id } of [...todo.redundant, ...(copying?.todo.redundant ?? [])]) simulation.copied.add(id);
   for (const [id, copy] of copying?.todo.successors ?? []) if (id === copy) simulation.copied.delete(id);
   const replayed = await rehearseReplay(context, {
@@ -115,7 +135,9 @@ async function rehearseMove(
     summary: existing ? msg`Move ${count} to ${name}` : msg`Move ${count} to the new branch ${name}`,
     outline: [
       {
-        text: msg`Take off ${headLabel(state)}, and put on ${name}`,
+        text: goesDown
+          ? msg`Put on ${name}, and keep ${headLabel(state)} on top of that`
+          : msg`Take off ${headLabel(state)}, and put on ${name}`,
         items: moved.map(({ id, subject }) => commitItem(id, subject)),
       },
       ...[copying?.todo ?? [], todo].flat().flatMap((one) => describeReplay(one, simulation, null)),
