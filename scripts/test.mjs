@@ -81,6 +81,8 @@ if (only !== 'lint' && only !== 'types') ensureBundle();
 if (canUseMemoryFolder()) process.env.TMPDIR ??= '/dev/shm';
 // Tests start Node hundreds of times. Each start would otherwise compile the same code.
 process.env.NODE_COMPILE_CACHE ??= join(projectRoot, 'node_modules', '.cache', 'compiled');
+// The graph's worker takes a second longer to start from source.
+process.env.BUILT_GRAPH_WORKER = join(projectRoot, 'out', 'main', 'graph-worker.js');
 // Node reads all these certificates as it starts, and only the tests of packages reach a registry.
 if (!process.env.GITMANAGER_TEST_PACKAGES) delete process.env.NODE_EXTRA_CA_CERTS;
 

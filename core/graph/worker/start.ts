@@ -11,13 +11,14 @@ export type WorkerRole = 'graph' | 'parser';
 const resourceLimits = { maxYoungGenerationSizeMb: 12, stackSizeMb: 8 };
 
 /**
- * Starts a worker thread. In the bundle its script is beside this module; tests and scripts run it from
- * source.
+ * Starts a worker thread. In the bundle its script is beside this module. From source, it is compiled as it
+ * starts, unless the test runner names a script that it has just built.
  */
 export function startWorker(role: WorkerRole): Worker {
   const here = import.meta.url;
   const options = { workerData: role, env: SHARE_ENV, resourceLimits } as const;
   if (!here.endsWith('.ts')) return new Worker(new URL('graph-worker.js', here), options);
+  if (process.env.BUILT_GRAPH_WORKER) return new Worker(process.env.BUILT_GRAPH_WORKER, options);
   const [loader, main] = [
     pathToFileURL(createRequire(here).resolve('tsx/esm/api')),
     new URL('main.ts', here),
