@@ -43,7 +43,7 @@ function askGit(project: TestRepository, good: string, command: string) {
   project.git('bisect', 'reset');
   return {
     steps: log.match(/(?<=^git bisect )(?:good|bad|skip) \w+/gm) ?? [],
-    candidates: log.match(/(?<=first bad commit: \[)\w+/g)?.sort(),
+    candidates: log.match(/(?<=first '?bad'? commit: \[)\w+/g)?.sort(),
   };
 }
 
