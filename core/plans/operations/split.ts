@@ -57,8 +57,10 @@ async function rehearseSplit(
       items: (await diffTrees(repository, base, tree, { signal })).map(({ path }) => path),
     });
   }
-  // Picking the commit itself then changes nothing, so Git drops it and gives its notes to the last part.
-  steps.push({ commit: commit.id, action: 'pick' });
+  // Git gives the commit's notes to the last part only if the commit itself is folded in, and changes something there.
+  // So its changes are taken back first.
+  const reversal = edit.simulation.addCommit(commit.tree, { ...commit, tree: trees[0] ?? '' }, commit.id);
+  steps.push({ commit: reversal.id, action: 'fixup' }, { commit: commit.id, action: 'fixup' });
   const { rangeArgs, ...rehearsal } = await edit.finish(
     await edit.replay(new Map([[commit.id, steps]]), true),
   );
