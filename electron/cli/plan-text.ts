@@ -5,7 +5,7 @@ import { english, type Message } from '../../core/schemas/message';
 import type { Plan } from '../../core/schemas/plan';
 
 const maxListed = 20;
-const verdictWords = { yes: 'works  ', no: 'broken ', unknown: 'unknown' };
+const verdictWords = { yes: 'no break', no: 'broken  ', unknown: 'unknown ' };
 
 export function megabytes(bytes: number): string {
   return `${(bytes / 2 ** 20).toFixed(1)} MB`;
