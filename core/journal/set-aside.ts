@@ -1,5 +1,5 @@
 import { diffTrees, isSubmodule, readTreeEntries } from '../git/commands/diff-tree';
-import { asStages } from '../git/commands/index-state';
+import { asStages, readIndexState } from '../git/commands/index-state';
 import { distinctIds } from '../git/commands/rev-list';
 import { withScratchFolder } from '../git/files/scratch';
 import { collidesWith } from '../git/files/work-paths';
@@ -40,7 +40,10 @@ export async function setWorkAside(transaction: Transaction, state: RepositorySt
   await restore(transaction, target, state);
   if (!files.keys().some((path) => /(?:^|\/)\.gitattributes$/.test(path))) return;
   const written = rawFiles(await readFiles(transaction.repository, state, setAside.work));
-  transaction.snapshot.checkedOut = Object.fromEntries(written.map(([path, { id }]) => [path, id]));
+  // Someone may have saved a file since it was written, and their content is not ours to overwrite.
+  const edited = new Set((await readIndexState(transaction.repository)).unstaged);
+  const own = written.filter(([path, { id }]) => !edited.has(path) || committed.get(path)?.endsWith(id));
+  transaction.snapshot.checkedOut = Object.fromEntries(own.map(([path, { id }]) => [path, id]));
   saveTransaction(transaction);
 }
 

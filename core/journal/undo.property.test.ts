@@ -176,7 +176,7 @@ function folderMode(project: TestRepository) {
 
 test.each([
   ...seeds(16, [121, 228, 768, 791, 797, 985, 1755, 1867]).map((seed) => ['plans', seed] as const),
-  ...seeds(6).map((seed) => ['rewrites', seed] as const),
+  ...seeds(6, [2103]).map((seed) => ['rewrites', seed] as const),
 ])('random %s lose no byte: seed %i', async (sort, seed) => {
   const dice = new Dice(seed);
   const shared = randomRepository(dice);
