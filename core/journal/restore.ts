@@ -15,8 +15,8 @@ import { restoreReflogFiles } from './reflogs';
 import type { RepositoryState } from './repository-state';
 import { blobsIn } from './snapshot';
 import { restoreStashes, stashesToRewrite } from './stashes';
-import { absent, type FileState, type PartialState, type UnfinishedMerge } from './stored-state';
-import type { Scope, Transaction } from './transaction';
+import { absent, emptyState, type FileState, type PartialState, type UnfinishedMerge } from './stored-state';
+import { keepAsFile, type Scope, type Transaction } from './transaction';
 import { prepareWriting } from './write-files';
 
 const reason = 'gitmanager: restore';
@@ -205,4 +205,15 @@ export async function restore(
   if (target.stashes) await restoreStashes(transaction, state.stashes, target.stashes);
   await restoreConfig(transaction, target, state);
   if (target.merge !== undefined) restoreMerge(transaction.repository, target.merge);
+}
+
+/** Gives one working file this content, and leaves the index alone. */
+export async function replaceWorkingFile(
+  transaction: Transaction,
+  state: RepositoryState,
+  { path, bytes, mode }: { path: string; bytes: Buffer; mode: number },
+): Promise<void> {
+  const target = emptyState();
+  target.files.set(path, await keepAsFile(transaction, bytes, mode));
+  await restore(transaction, await withObstaclesRemoved(transaction.repository, target), state);
 }

@@ -7,9 +7,8 @@ import { readStatus } from '../../git/commands/status';
 import { requireWorkPath } from '../../git/files/work-paths';
 import { Disk } from '../../journal/disk';
 import { changedPaths, type RepositoryContext } from '../../journal/repository-state';
-import { checkoutOf, restore, withObstaclesRemoved } from '../../journal/restore';
+import { checkoutOf, replaceWorkingFile, restore, withObstaclesRemoved } from '../../journal/restore';
 import { absent, emptyState } from '../../journal/stored-state';
-import { keepAsFile } from '../../journal/transaction';
 import type { LineSelection } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { baseName } from '../../schemas/paths';
@@ -33,11 +32,7 @@ async function rehearseLines(context: RepositoryContext, lines: LineSelection): 
     commands: [commandText(['restore', '--patch'], [path])],
     writes: [path],
     dependsOn: patch.version,
-    async run(lock) {
-      const target = emptyState();
-      target.files.set(path, await keepAsFile(lock, bytes, mode));
-      await restore(lock, await withObstaclesRemoved(repository, target), state);
-    },
+    run: (lock) => replaceWorkingFile(lock, state, { path, bytes, mode }),
   };
 }
 

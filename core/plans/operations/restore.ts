@@ -13,9 +13,8 @@ import { ScratchCommits } from '../../git/merging/scratch-commits';
 import { readGit } from '../../git/run';
 import { Disk } from '../../journal/disk';
 import { changedPaths, isSkipWorktree, type RepositoryContext } from '../../journal/repository-state';
-import { checkoutOf, restore, withObstaclesRemoved } from '../../journal/restore';
+import { checkoutOf, replaceWorkingFile, restore, withObstaclesRemoved } from '../../journal/restore';
 import { emptyState } from '../../journal/stored-state';
-import { keepAsFile } from '../../journal/transaction';
 import { hasLines } from '../../rewrite/commit-changes';
 import { blockOf } from '../../rewrite/line-changes';
 import { shortId } from '../../schemas/git';
@@ -154,11 +153,7 @@ async function rehearseLines(
     writes: [path],
     diff: await asCommits(context, onDisk, result),
     dependsOn: [onDisk, result],
-    async run(lock) {
-      const target = emptyState();
-      target.files.set(path, await keepAsFile(lock, bytes, mode));
-      await restore(lock, await withObstaclesRemoved(repository, target), state);
-    },
+    run: (lock) => replaceWorkingFile(lock, state, { path, bytes, mode }),
   };
 }
 
