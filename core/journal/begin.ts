@@ -1,8 +1,8 @@
 import { findObjectIds } from '../git/commands/cat-file';
 import { readIndexState } from '../git/commands/index-state';
 import { currentBranchRef } from '../git/commands/rev-parse';
+import { refreshIndex } from '../git/commands/update-index';
 import type { WriteLock } from '../git/lock';
-import { writeGit } from '../git/run';
 import { refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
@@ -35,8 +35,7 @@ export async function readStateBeforeRun(
  * Without the refresh Git would also rewrite a file that was only touched, and lose what a clean filter hides.
  */
 async function findFirstEdit(lock: WriteLock, state: RepositoryState): Promise<string | undefined> {
-  const refresh = ['update-index', '-q', '--unmerged', '--ignore-submodules', '--refresh'];
-  await writeGit(lock, refresh, { expect: [1], withoutHooks: true });
+  await refreshIndex(lock);
   const known = new Set(changedPaths(state));
   return changedPaths(await readIndexState(lock.repository)).find((path) => !known.has(path));
 }

@@ -283,3 +283,11 @@ export function damagedSnapshot(entry: Entry): Refusal {
     msg`Forget the entry. Git's reflog may still have its commits.`,
   );
 }
+
+export function lostCommits({ summary }: Entry): Refusal {
+  return new Refusal(
+    'not_found',
+    msg`Git no longer has the history that this entry rests on: ${summary}`,
+    msg`Fetch it from a remote that has it, or take the files that you need out of the snapshot one by one.`,
+  );
+}

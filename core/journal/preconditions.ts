@@ -1,5 +1,5 @@
 import { noCommitsYet } from '../git/commands/rev-parse';
-import { refLabel } from '../schemas/git';
+import { type GitOperation, refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { conflictedPaths, type RepositoryState } from './repository-state';
@@ -20,15 +20,17 @@ export function requireNoConflicts(state: RepositoryState): void {
   );
 }
 
+export function stoppedPartWay(operation: GitOperation): Refusal {
+  return new Refusal(
+    'invalid_state',
+    msg`git ${operation} has stopped part-way here.`,
+    msg`Continue or abort it first.`,
+  );
+}
+
 /** Refuses if a Git command has stopped part-way, or a file has a conflict. */
 export function requireNothingInProgress(state: RepositoryState): void {
-  if (state.operation) {
-    throw new Refusal(
-      'invalid_state',
-      msg`git ${state.operation} has stopped part-way here.`,
-      msg`Continue or abort it first.`,
-    );
-  }
+  if (state.operation) throw stoppedPartWay(state.operation);
   requireNoConflicts(state);
 }
 

@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { rename, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { refreshIndex } from '../git/commands/update-index';
 import { retryWhileLocked } from '../git/files/locked-file';
 import { whyReadOnly } from '../git/programs/restriction';
 import type { Repository } from '../git/repository';
@@ -131,8 +132,7 @@ async function remakeWorktree(
       await git('reflog', 'expire', '--stale-fix', '--expire=never', '--expire-unreachable=never', 'HEAD');
     if (!isOnBranch && head.commit)
       await git('update-ref', '--no-deref', '-m', 'gitmanager: restore', 'HEAD', head.commit);
-    const refresh = ['update-index', '-q', '--unmerged', '--ignore-submodules', '--refresh'];
-    await writeGit(lock, refresh, { ...withoutHooks, expect: [1] });
+    await refreshIndex(lock);
     if (existsSync(path)) await rmdir(path);
     await retryWhileLocked(() => rename(partial, path));
   } catch (error) {

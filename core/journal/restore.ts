@@ -3,9 +3,11 @@ import { dirname, join } from 'node:path';
 import { entryId, isSubmodule, type TreeEntry } from '../git/commands/diff-tree';
 import { type IndexFlag, indexInfo } from '../git/commands/index-state';
 import { distinctIds } from '../git/commands/rev-list';
+import { refreshIndex } from '../git/commands/update-index';
 import { updateRefs } from '../git/commands/update-ref';
 import { overrideWorkTree, withScratchFolder } from '../git/files/scratch';
 import { collidesWith, requireWorkPath } from '../git/files/work-paths';
+import { joinRecords } from '../git/formats/records';
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { type GitOptions, writeGit } from '../git/run';
@@ -183,7 +185,7 @@ async function restoreIndex(lock: WriteLock, target: PartialState, state: Reposi
   const having = (...wanted: IndexFlag[]) =>
     [...flags].flatMap(([path, flag]) => (flag && wanted.includes(flag) ? path : []));
   const mark = async (option: string, paths: string[]) => {
-    const input = paths.map((path) => `${path}\0`).join('');
+    const input = joinRecords(paths);
     // A path that is no longer in the index cannot be flagged, and does not need to be.
     if (input)
       await gitWithoutHooks(lock, ['update-index', option, '-z', '--stdin'], { input, expect: [128] });
@@ -198,11 +200,7 @@ async function restoreIndex(lock: WriteLock, target: PartialState, state: Reposi
   await mark('--no-assume-unchanged', stillFlagged);
   await mark('--no-skip-worktree', stillFlagged);
   // Refresh before setting flags: Git skips a flagged file, and would later take it for edited.
-  if (index.size > 0 || target.files.size > 0) {
-    await gitWithoutHooks(lock, ['update-index', '-q', '--unmerged', '--ignore-submodules', '--refresh'], {
-      expect: [1],
-    });
-  }
+  if (index.size > 0 || target.files.size > 0) await refreshIndex(lock);
   await mark('--assume-unchanged', having('assume-unchanged', 'both'));
   await mark('--skip-worktree', having('skip-worktree', 'both'));
   if (having('intent-to-add').length > 0) await markIntentToAdd(lock, having('intent-to-add'));

@@ -10,6 +10,12 @@ import { listStored, removeStored, storedFiles } from './store';
 /** A kept file is named by a blob id, is a pack of Git objects, or is one blob compressed against another. */
 const keptName = /^[0-9a-f]+(?:\.pack|\.[0-9a-f]+\.zst)?$/;
 
+/** Returns the content id of a kept file, and of its base if it is compressed. */
+export function idsInName(name: string): { id: string; base: string | undefined } {
+  const [id = '', base, suffix] = name.split('.');
+  return { id, base: suffix === 'zst' ? base : undefined };
+}
+
 export function keptBytes(repository: Repository): number {
   return Number(readMetadata(repository, 'bytes') ?? 0);
 }

@@ -12,7 +12,7 @@ import { type Message, msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { openRepository } from '../settings/trust';
 import { listRefMoves } from './close';
-import { damagedSnapshot, type Entry, isOpen, readChange, readEntry, undosOf } from './entries';
+import { damagedSnapshot, type Entry, isOpen, lostCommits, readChange, readEntry, undosOf } from './entries';
 import { allowForMovedHead } from './moved-since';
 import { findOwnChange } from './own-change';
 import { findOwnMoves } from './own-moves';
@@ -30,14 +30,6 @@ import { reopenTransaction } from './transaction';
 import { chooseUndo, type UndoChoice } from './undo-choice';
 
 const mostCommitsShown = 50;
-
-function lostCommits({ summary }: Entry): Refusal {
-  return new Refusal(
-    'not_found',
-    msg`Git no longer has the history that this entry rests on: ${summary}`,
-    msg`Fetch it from a remote that has it, or take the files that you need out of the snapshot one by one.`,
-  );
-}
 
 /** A worktree that was brought back and removed again by Redo returns as it was the last time. */
 function takeWorktreesFromRedo(repository: Repository, { id }: Entry, { before }: Change): void {

@@ -1,6 +1,5 @@
+import { readAttributes } from '../git/commands/check-attr';
 import { configValue } from '../git/formats/config-entry';
-import { splitRecords } from '../git/formats/records';
-import { readGit } from '../git/run';
 import type { RepositoryContext } from '../journal/repository-state';
 import { type Message, msg } from '../schemas/message';
 import type { Rehearsal } from './rehearsal';
@@ -18,11 +17,10 @@ async function driversInUse(
   if (!setsAside || drivers.length === 0 || paths.length === 0) return [];
   // If the plan changes `.gitattributes`, any driver may apply.
   if (paths.some((path) => path.endsWith('.gitattributes'))) return drivers;
-  const input = paths.map((path) => `${path}\0`).join('');
-  const { stdout } = await readGit(repository, ['check-attr', '-z', '--stdin', 'merge'], { input, signal });
-  const asked = splitRecords(stdout)
-    .filter((_, index) => index % 3 === 2)
-    .map((value) => (value === 'unspecified' ? configValue(state.config, 'merge.default') : value));
+  const attributes = await readAttributes(repository, ['merge'], paths, { signal });
+  const asked = paths.map(
+    (path) => attributes.get(path)?.merge ?? configValue(state.config, 'merge.default'),
+  );
   return [...new Set(drivers).intersection(new Set(asked))];
 }
 

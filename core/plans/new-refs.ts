@@ -1,18 +1,13 @@
 /* What a plan and a click in the window share when they create a branch or a tag. */
+import { isValidRefName } from '../git/commands/check-ref-format';
 import { listRefs } from '../git/commands/for-each-ref';
 import { describeCommits } from '../git/commands/log';
 import type { Repository } from '../git/repository';
-import { readGit } from '../git/run';
 import type { RepositoryContext } from '../journal/repository-state';
 import { msg } from '../schemas/message';
 import type { OutlineEntry } from '../schemas/plan';
 import { Refusal } from '../schemas/refusal';
 import { commitItem } from './names';
-
-async function isWellFormed(repository: Repository, name: string): Promise<boolean> {
-  if (/^-|^HEAD$|^@$|\0/.test(name)) return false;
-  return (await readGit(repository, ['check-ref-format', `refs/heads/${name}`], { expect: [1] })).code === 0;
-}
 
 /** Refuses a name that Git does not allow, or that clashes with another branch or tag. */
 export async function requireFreeName(
@@ -21,7 +16,7 @@ export async function requireFreeName(
   name: string,
   replacing?: string,
 ) {
-  if (!(await isWellFormed(repository, name))) {
+  if (/^-|^HEAD$|^@$/.test(name) || !(await isValidRefName(repository, `refs/heads/${name}`))) {
     throw new Refusal(
       'invalid_argument',
       msg`Git does not allow the name “${name}”.`,

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { diffTrees, entryId, isSubmodule } from '../git/commands/diff-tree';
 import { findCommit } from '../git/commands/rev-parse';
 import { updateRefs } from '../git/commands/update-ref';
-import { configValue, isOff } from '../git/formats/config-entry';
+import { configValue, isOn } from '../git/formats/config-entry';
 import { fetchRefs, fetchRemote } from '../git/remotes/fetch';
 import { listRemotes } from '../git/remotes/remote';
 import type { TransportOptions } from '../git/remotes/transport';
@@ -128,7 +128,7 @@ export function submodulesFollow(
   operation: PlanOperation,
 ): boolean {
   const recurse = configValue(config, 'submodule.recurse');
-  return traitsOf(operation).movesSubmodules && recurse !== undefined && !isOff(recurse);
+  return traitsOf(operation).movesSubmodules === true && isOn(recurse);
 }
 
 /** Lists the checked-out submodules whose recorded commit differs between two commits, each with the new one. */

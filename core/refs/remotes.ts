@@ -38,7 +38,7 @@ export function editRemote(
   return withJournal(repository, async (lock) => {
     const state = await readRepositoryState(repository, undefined, 'index');
     await git.findRemote(repository, name);
-    if (newName !== name) await git.requireFreeName(repository, newName);
+    if (newName !== name) await git.requireFreeRemoteName(repository, newName);
     const intent = { summary: msg`Edit remote ${name}`, state, ...scopeOf(state, name, newName) };
     await transact(lock, intent, () => git.editRemote(lock, name, newName, address));
   });

@@ -1,6 +1,8 @@
 /* Has the effect of a clean `git rebase`, without checking out the commits on the way. */
+
 import { diffTrees } from '../git/commands/diff-tree';
 import { asStages } from '../git/commands/index-state';
+import { refreshIndex } from '../git/commands/update-index';
 import { updateRefs } from '../git/commands/update-ref';
 import { configValue } from '../git/formats/config-entry';
 import { requireProgramsSeen } from '../git/programs/require-seen';
@@ -45,8 +47,7 @@ async function followInIndex(
 /** Writes only the files that differ between two commits or trees, and keeps other uncommitted work. */
 export async function moveFiles({ lock, options }: RewriteRun, from: string, to: string): Promise<void> {
   // Git takes a file that was only touched for an edited one, and would refuse to replace it.
-  const refresh = ['update-index', '-q', '--unmerged', '--ignore-submodules', '--refresh'];
-  await writeGit(lock, refresh, { expect: [1], withoutHooks: true });
+  await refreshIndex(lock);
   await writeGit(lock, ['read-tree', '--no-recurse-submodules', '-m', '-u', from, to], options);
 }
 

@@ -35,3 +35,9 @@ export async function stageBytes(lock: WriteLock, path: string, mode: string, by
   const { stdout } = await writeGit(lock, ['hash-object', '-w', '--no-filters', '--stdin'], { input: bytes });
   await setIndexEntries(lock, [{ path, mode, id: stdout.toString().trim() }]);
 }
+
+/** Renews what the index knows of the working files, so that one which was only touched does not count as edited. */
+export async function refreshIndex(lock: WriteLock): Promise<void> {
+  const args = ['update-index', '-q', '--unmerged', '--ignore-submodules', '--refresh'];
+  await writeGit(lock, args, { expect: [1], withoutHooks: true });
+}

@@ -1,3 +1,4 @@
+import { posix, sep } from 'node:path';
 import { z } from 'zod';
 import { msg } from '../../schemas/message';
 import { entersGitFolder, foldersOf, mayBeGarbled, outsideRefusal, withinAny } from '../../schemas/paths';
@@ -31,4 +32,9 @@ export function collidesWith(paths: readonly string[]): (path: string) => boolea
   const folders = new Set(paths.flatMap(foldersOf));
   const within = withinAny(paths);
   return (path) => folders.has(path) || within(path);
+}
+
+/** Spells typed paths as Git does: with forward slashes, and with none at the end. */
+export function normalizePaths(paths: readonly string[]): string[] {
+  return paths.map((path) => posix.normalize(path.replaceAll(sep, '/')).replace(/(?<=.)\/$/, ''));
 }

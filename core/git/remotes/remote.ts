@@ -1,12 +1,13 @@
 import { msg } from '../../schemas/message';
 import type { Remote } from '../../schemas/network';
 import { Refusal } from '../../schemas/refusal';
+import { isValidRefName } from '../commands/check-ref-format';
 import { listConfig } from '../config/list';
 import { type ConfigEntry, configValue, isOn } from '../formats/config-entry';
 import { redactAddress } from '../formats/url';
 import type { WriteLock } from '../lock';
 import type { GitFolder } from '../repository';
-import { readGit, writeGit } from '../run';
+import { writeGit } from '../run';
 import type { RemoteUrl } from './remote-url';
 
 const localDestination = /:(?:refs\/(?:\*|heads\/|tags\/)|(?!refs\/).)/;
@@ -44,9 +45,8 @@ export async function findRemote(folder: GitFolder, name: string): Promise<Remot
   throw new Refusal('not_found', msg`There is no remote named ${name}.`, msg`Add it, or choose another.`);
 }
 
-export async function requireFreeName(folder: GitFolder, name: string): Promise<void> {
-  const format = await readGit(folder, ['check-ref-format', `refs/remotes/${name}/branch`], { expect: [1] });
-  if (format.code !== 0 || name.startsWith('-')) {
+export async function requireFreeRemoteName(folder: GitFolder, name: string): Promise<void> {
+  if (name.startsWith('-') || !(await isValidRefName(folder, `refs/remotes/${name}/branch`))) {
     throw new Refusal(
       'invalid_argument',
       msg`${JSON.stringify(name)} cannot be the name of a remote.`,
@@ -63,7 +63,7 @@ export async function requireFreeName(folder: GitFolder, name: string): Promise<
 }
 
 export async function addRemote(lock: WriteLock, name: string, { url }: RemoteUrl): Promise<void> {
-  await requireFreeName(lock.repository, name);
+  await requireFreeRemoteName(lock.repository, name);
   await writeGit(lock, ['remote', 'add', '--', name, url]);
 }
 

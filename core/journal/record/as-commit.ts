@@ -7,11 +7,10 @@ import { resolvedEntry } from '../../git/commands/index-state';
 import { withScratchFolder } from '../../git/files/scratch';
 import { ScratchCommits } from '../../git/merging/scratch-commits';
 import type { Repository } from '../../git/repository';
-import { msg } from '../../schemas/message';
 import { foldersOf } from '../../schemas/paths';
-import { Refusal } from '../../schemas/refusal';
 import { Disk } from '../disk';
 import type { Entry } from '../entries';
+import { lostCommits } from '../entries';
 import { type Objects, unpackMissing } from '../packs';
 import { type Files, rawFiles } from '../stored-state';
 import { writeCopies } from '../write-files';
@@ -23,11 +22,7 @@ import type { RecordedState } from './state';
 /** Gives Git back the objects of a record that it has pruned. Refuses if they are lost. */
 export async function requireObjects(repository: Repository, entry: Entry, objects: Objects): Promise<void> {
   if (await unpackMissing(repository, [entry.id, latestName(entry.worktreeKey)], objects)) return;
-  throw new Refusal(
-    'not_found',
-    msg`Git no longer has the history that this entry rests on: ${entry.summary}`,
-    msg`Fetch it from a remote that has it, or take the files that you need out of the snapshot one by one.`,
-  );
+  throw lostCommits(entry);
 }
 
 /** Returns the tree that `base` becomes with these files, as `git add` would stage them. They must not be compressed. */

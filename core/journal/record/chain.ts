@@ -3,16 +3,16 @@
  * which it differs from the next, so a record costs what changed and not what was there. It retains the content that
  * those parts name, and the latest state retains the rest.
  */
+
 import { z } from 'zod';
 import { workPathSchema } from '../../git/files/work-paths';
 import type { Repository } from '../../git/repository';
 import { objectIdSchema } from '../../schemas/git';
 import { query, queryColumn, readMetadata, writeMetadata } from '../database';
 import { damagedSnapshot, deleteEntry, type Entry, readEntry, recordsPrefix, writeEntry } from '../entries';
-import { listRetained, retainEach } from '../retained-files';
+import { idsInName, listRetained, retainEach } from '../retained-files';
 import { fromJson, storedFiles, storeIdSchema, toJson } from '../store';
 import { mapOf } from '../stored-state';
-import { idsInName } from './older-versions';
 import { contentIn, fromParts, type Parts, partsSchema, type RecordedState } from './state';
 
 const latestSchema = z.object({

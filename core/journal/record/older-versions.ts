@@ -10,7 +10,7 @@ import type { Repository } from '../../git/repository';
 import { megabyte } from '../content';
 import { queryColumn } from '../database';
 import { withoutBlocking } from '../disk';
-import { retain } from '../retained-files';
+import { idsInName, retain } from '../retained-files';
 import { storedFiles, writeStored } from '../store';
 import { type RawFile, rawFiles } from '../stored-state';
 import type { OpenRecord } from './chain';
@@ -20,12 +20,6 @@ const [smallestCompressed, largestCompressed] = [256, 2 * megabyte];
 /** A version that does not shrink to this share of its size has drifted far, and becomes the next base. */
 const worthwhileShare = 0.25;
 const mostCompressedAtOnce = 200;
-
-/** Returns the content id of a kept file, and of its base if it is compressed. */
-export function idsInName(name: string): { id: string; base: string | undefined } {
-  const [id = '', base, suffix] = name.split('.');
-  return { id, base: suffix === 'zst' ? base : undefined };
-}
 
 function readIntact(repository: Repository, id: string): Buffer | null {
   const stored = storedFiles(repository, 'kept')(id);

@@ -2,6 +2,7 @@
  * Makes a record. The slow part, reading and copying, holds no lock, so it never delays a write. GitManager's own lock
  * is taken only to add the record, and the reading is repeated if another record or a write came in between.
  */
+
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
@@ -23,9 +24,10 @@ import { captureState, keepCommits, keepContent } from './capture';
 import { type Addition, addRecord, type OpenRecord, openLatest } from './chain';
 import { isByProduct } from './choose-files';
 import { describeRecord, withLabel } from './naming';
+import { readNewReflog } from './new-reflog';
 import { isBack } from './offer';
 import { compressReplaced } from './older-versions';
-import { findOutsideChange, type OutsideChange, readNewReflog } from './outside';
+import { findOutsideChange, type OutsideChange } from './outside';
 import { contentIn, differenceBetween, type Parts, type RecordedState, splitKey, toParts } from './state';
 import { thinRecords } from './thin';
 

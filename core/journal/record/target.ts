@@ -1,4 +1,5 @@
 /* Works out what has to be written to bring a record, or a part of it, back. */
+
 import { isDeepStrictEqual } from 'node:util';
 import { diffTrees, isSubmodule, readTreeEntries } from '../../git/commands/diff-tree';
 import { asStages, isConflicted } from '../../git/commands/index-state';
@@ -9,7 +10,7 @@ import { Refusal } from '../../schemas/refusal';
 import { firstFew } from '../../schemas/text';
 import { Disk, withoutBlocking } from '../disk';
 import { type Entry, isInThisWorktree } from '../entries';
-import { requireNotInUse } from '../preconditions';
+import { requireNotInUse, stoppedPartWay } from '../preconditions';
 import { readFile } from '../read-files';
 import { changedPaths, indexEntryOf, isSkipWorktree, type RepositoryContext } from '../repository-state';
 import { checkoutOf, objectsOf, withObstaclesRemoved } from '../restore';
@@ -149,13 +150,7 @@ async function addWholeState(restoring: Restoring, entry: Entry): Promise<void> 
     );
   }
   const isSameStop = (await identifyStop(repository, state.operation)) === recorded.stop;
-  if (state.operation && state.operation !== 'merge' && !isSameStop) {
-    throw new Refusal(
-      'invalid_state',
-      msg`git ${state.operation} has stopped part-way here.`,
-      msg`Continue or abort it first.`,
-    );
-  }
+  if (state.operation && state.operation !== 'merge' && !isSameStop) throw stoppedPartWay(state.operation);
   if (recorded.stop && !recorded.merge && !isSameStop) {
     const [command = ''] = recorded.stop.split(' ');
     warnings.push(

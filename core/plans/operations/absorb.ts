@@ -150,10 +150,8 @@ async function rehearseAbsorb(
 export const absorbOperation: OperationDeclaration<'absorb'> = {
   rehearse: rehearseAbsorb,
   traits: ({ paths }) => ({
-    runsDuringPause: false,
     dependsOnUntrackedFiles: paths !== undefined,
     previewsWorkingFiles: true,
-    movesSubmodules: false,
     mayEditInPlace: true,
   }),
 };

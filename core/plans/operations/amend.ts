@@ -180,10 +180,8 @@ export function overriddenWarning(): Message {
 export const amendOperation: OperationDeclaration<'amend'> = {
   rehearse: rehearseAmend,
   traits: (operation) => ({
-    runsDuringPause: false,
     dependsOnUntrackedFiles: operation.paths !== undefined || operation.hunks !== undefined,
     previewsWorkingFiles: !operation.takeOut,
-    movesSubmodules: false,
     mayEditInPlace: true,
     hunkIds: operation.hunks ?? [],
   }),

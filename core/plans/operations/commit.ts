@@ -114,6 +114,14 @@ async function replayOnHead(repository: Repository, from: string, to: string): P
   return tree;
 }
 
+export function emptyCommit(index: number): Refusal {
+  return new Refusal(
+    'invalid_argument',
+    msg`Commit ${index + 1} would have no changes or no message.`,
+    msg`Give it a message, and paths or hunks that no earlier commit takes.`,
+  );
+}
+
 async function rehearseCommit(
   context: RepositoryContext,
   { commits }: OperationOf<'commit'>,
@@ -135,13 +143,7 @@ async function rehearseCommit(
   );
   for (const [index, message] of cleaned.messages.entries()) {
     const tree = trees[index] ?? '';
-    if (tree === (trees[index - 1] ?? base) || message.trim() === '') {
-      throw new Refusal(
-        'invalid_argument',
-        msg`Commit ${index + 1} would have no changes or no message.`,
-        msg`Give it a message, and paths or hunks that no earlier commit takes.`,
-      );
-    }
+    if (tree === (trees[index - 1] ?? base) || message.trim() === '') throw emptyCommit(index);
     await encodeMessage(state.config, message);
     const changes = await diffTrees(repository, trees[index - 1] ?? base ?? null, tree, { signal });
     outline.push({
@@ -207,7 +209,6 @@ export const commitOperation: OperationDeclaration<'commit'> = {
     runsDuringPause: true,
     dependsOnUntrackedFiles: true,
     previewsWorkingFiles: true,
-    movesSubmodules: false,
     hunkIds: commits.flatMap(({ hunks = [] }) => hunks),
   }),
 };

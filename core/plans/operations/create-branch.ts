@@ -33,7 +33,6 @@ async function rehearseCreateBranch(
 export const createBranchOperation: OperationDeclaration<'create-branch'> = {
   rehearse: rehearseCreateBranch,
   traits: ({ switch: switches = false }) => ({
-    runsDuringPause: false,
     dependsOnUntrackedFiles: switches,
     previewsWorkingFiles: false,
     movesSubmodules: switches,

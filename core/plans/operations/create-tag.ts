@@ -26,10 +26,5 @@ async function rehearseCreateTag(
 
 export const createTagOperation: OperationDeclaration<'create-tag'> = {
   rehearse: rehearseCreateTag,
-  traits: () => ({
-    runsDuringPause: false,
-    dependsOnUntrackedFiles: false,
-    previewsWorkingFiles: false,
-    movesSubmodules: false,
-  }),
+  traits: () => ({ previewsWorkingFiles: false }),
 };

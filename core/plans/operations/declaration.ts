@@ -6,13 +6,16 @@ import type { OperationKind, OperationOf, Rehearsal, RunOptions } from '../rehea
 /** What the rest of the app needs to know about an operation, so that it never has to test the operation's kind. */
 export interface OperationTraits {
   /** It may run while another plan is paused, because it is a way to work through that plan's stop. */
-  runsDuringPause: boolean;
+  runsDuringPause?: boolean;
   /** A new untracked file can change what it does, so its card is never cached. */
-  dependsOnUntrackedFiles: boolean;
-  /** Its preview names trees that are built from working files, whose ids could confirm a guess at a secret. */
+  dependsOnUntrackedFiles?: boolean;
+  /**
+   * Its preview names trees that are built from working files, whose ids could confirm a guess at a secret. It has no
+   * default, since forgetting it would leak them.
+   */
   previewsWorkingFiles: boolean;
   /** Git's own command would update the submodules too, if `submodule.recurse` is set. */
-  movesSubmodules: boolean;
+  movesSubmodules?: boolean;
   /** The paths that it has been asked to discard. Losing the work in these is intended. */
   discardedPaths?: readonly string[];
   /** The ids of the uncommitted hunks that it names. */

@@ -70,10 +70,5 @@ async function rehearseDeleteBranch(
 
 export const deleteBranchOperation: OperationDeclaration<'delete-branch'> = {
   rehearse: rehearseDeleteBranch,
-  traits: () => ({
-    runsDuringPause: false,
-    dependsOnUntrackedFiles: false,
-    previewsWorkingFiles: false,
-    movesSubmodules: false,
-  }),
+  traits: () => ({ previewsWorkingFiles: false }),
 };

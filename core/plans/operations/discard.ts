@@ -133,7 +133,6 @@ export const discardOperation: OperationDeclaration<'discard'> = {
     runsDuringPause: true,
     dependsOnUntrackedFiles: true,
     previewsWorkingFiles: true,
-    movesSubmodules: false,
     discardedPaths: paths,
   }),
 };

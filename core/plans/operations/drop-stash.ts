@@ -29,10 +29,5 @@ function rehearseDropStash({ state }: RepositoryContext, operation: OperationOf<
 
 export const dropStashOperation: OperationDeclaration<'drop-stash'> = {
   rehearse: rehearseDropStash,
-  traits: () => ({
-    runsDuringPause: false,
-    dependsOnUntrackedFiles: false,
-    previewsWorkingFiles: false,
-    movesSubmodules: false,
-  }),
+  traits: () => ({ previewsWorkingFiles: false }),
 };

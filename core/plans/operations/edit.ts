@@ -126,11 +126,5 @@ async function rehearseEdit(context: RepositoryContext, operation: EditOperation
 
 export const editOperation: OperationDeclaration<'edit'> = {
   rehearse: rehearseEdit,
-  traits: () => ({
-    runsDuringPause: false,
-    dependsOnUntrackedFiles: false,
-    previewsWorkingFiles: true,
-    movesSubmodules: false,
-    needsChecks: true,
-  }),
+  traits: () => ({ previewsWorkingFiles: true, needsChecks: true }),
 };

@@ -1,7 +1,6 @@
 import { collidesWith } from '../../git/files/work-paths';
 import { configValue } from '../../git/formats/config-entry';
-import { readText } from '../../git/run';
-import type { RepositoryContext } from '../../journal/repository-state';
+import type { RepositoryContext, RepositoryState } from '../../journal/repository-state';
 import { refLabel } from '../../schemas/git';
 import type { Card } from '../../schemas/plan';
 import { isProtectedBranch, readTeamRules } from '../../settings/team-rules';
@@ -10,14 +9,11 @@ const longestName = 40;
 const createPrefix = 'git switch --create ';
 
 /** Lists the branches that a remote's HEAD names, and the usual default names, since there may be no remote. */
-async function defaultBranches({
-  repository,
-  state,
-  signal,
-}: RepositoryContext): Promise<(string | undefined)[]> {
-  const args = ['for-each-ref', '--format=%(symref:lstrip=3)', 'refs/remotes/*/HEAD'];
-  const named = (await readText(repository, args, { signal })).split('\n');
-  return [...named, 'main', 'master', configValue(state.config, 'init.defaultbranch')];
+function defaultBranches({ symbolic, config }: RepositoryState): (string | undefined)[] {
+  const named = [...symbolic].flatMap(([name, target]) =>
+    /^refs\/remotes\/.+\/HEAD$/.test(name) ? target.slice(name.length - 'HEAD'.length) : [],
+  );
+  return [...named, 'main', 'master', configValue(config, 'init.defaultbranch')];
 }
 
 function nameFor(title: string): string {
@@ -36,7 +32,7 @@ export async function featureBranchFor(context: RepositoryContext, title: string
   const rules = await readTeamRules(context.repository);
   if (!head.ref || !head.commit) return null;
   const current = refLabel(head.ref);
-  if (!isProtectedBranch(rules, current) && !(await defaultBranches(context)).includes(current)) return null;
+  if (!isProtectedBranch(rules, current) && !defaultBranches(context.state).includes(current)) return null;
 
   const isTaken = collidesWith([...refs.keys()].map((name) => name.toLowerCase()));
   const folderIsTaken = [...refs.keys()].some((name) => name.toLowerCase() === 'refs/heads/edit');

@@ -145,10 +145,5 @@ export async function rehearseMerge(
 
 export const mergeOperation: OperationDeclaration<'merge'> = {
   rehearse: rehearseMerge,
-  traits: () => ({
-    runsDuringPause: false,
-    dependsOnUntrackedFiles: false,
-    previewsWorkingFiles: false,
-    movesSubmodules: false,
-  }),
+  traits: () => ({ previewsWorkingFiles: false }),
 };

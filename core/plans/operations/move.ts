@@ -150,11 +150,5 @@ async function rehearseMove(
 
 export const moveOperation: OperationDeclaration<'move'> = {
   rehearse: rehearseMove,
-  traits: () => ({
-    runsDuringPause: false,
-    dependsOnUntrackedFiles: false,
-    previewsWorkingFiles: false,
-    movesSubmodules: false,
-    mayEditInPlace: true,
-  }),
+  traits: () => ({ previewsWorkingFiles: false, mayEditInPlace: true }),
 };

@@ -122,10 +122,5 @@ export async function rehearsePick(context: RepositoryContext, operation: PickOp
 
 export const pickOperation = {
   rehearse: rehearsePick,
-  traits: () => ({
-    runsDuringPause: false,
-    dependsOnUntrackedFiles: false,
-    previewsWorkingFiles: false,
-    movesSubmodules: false,
-  }),
+  traits: () => ({ previewsWorkingFiles: false }),
 } satisfies OperationDeclaration<'cherry-pick' | 'revert'>;

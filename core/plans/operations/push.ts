@@ -1,3 +1,4 @@
+import { isValidRefName } from '../../git/commands/check-ref-format';
 import { isAncestor } from '../../git/commands/merge-base';
 import { listCommitIds } from '../../git/commands/rev-list';
 import { findCommit } from '../../git/commands/rev-parse';
@@ -5,7 +6,7 @@ import { configValue, isOn } from '../../git/formats/config-entry';
 import { findTrackingRef, listRefspecs } from '../../git/formats/refspec';
 import type { WriteLock } from '../../git/lock';
 import { pushRef, readRemoteRef } from '../../git/remotes/push';
-import { readGit, writeGit } from '../../git/run';
+import { writeGit } from '../../git/run';
 import { requireCommit } from '../../journal/preconditions';
 import {
   type RepositoryContext,
@@ -99,8 +100,8 @@ async function leaseOwnCommit(
   );
 }
 
-async function requireValidName({ repository, signal }: RepositoryContext, ref: string): Promise<void> {
-  if ((await readGit(repository, ['check-ref-format', ref], { signal, expect: [1] })).code === 0) return;
+async function requireValidName({ repository }: RepositoryContext, ref: string): Promise<void> {
+  if (await isValidRefName(repository, ref)) return;
   throw new Refusal('invalid_argument', msg`${ref} cannot be pushed.`, msg`Check the name, and try again.`);
 }
 
@@ -309,12 +310,6 @@ async function finishAcceptedPush(
 export const pushOperation: OperationDeclaration<'push'> = {
   rehearse: async (context, operation) =>
     warnOfPulls(context, await rehearsePushes(context, operation), { retargeted: operation.retargeted }),
-  traits: ({ force }) => ({
-    runsDuringPause: false,
-    dependsOnUntrackedFiles: false,
-    previewsWorkingFiles: false,
-    movesSubmodules: false,
-    alwaysNeedsCard: force === true,
-  }),
+  traits: ({ force }) => ({ previewsWorkingFiles: false, alwaysNeedsCard: force === true }),
   finishInterrupted: finishAcceptedPush,
 };

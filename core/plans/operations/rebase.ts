@@ -115,11 +115,5 @@ export async function rehearseRebase(
 
 export const rebaseOperation: OperationDeclaration<'rebase'> = {
   rehearse: rehearseRebase,
-  traits: () => ({
-    runsDuringPause: false,
-    dependsOnUntrackedFiles: false,
-    previewsWorkingFiles: false,
-    movesSubmodules: false,
-    mayEditInPlace: true,
-  }),
+  traits: () => ({ previewsWorkingFiles: false, mayEditInPlace: true }),
 };

@@ -63,7 +63,6 @@ export const resetOperation: OperationDeclaration<'reset'> = {
   rehearse: rehearseReset,
   traits: ({ mode }) => ({
     runsDuringPause: true,
-    dependsOnUntrackedFiles: false,
     previewsWorkingFiles: false,
     movesSubmodules: mode === 'hard',
     alwaysNeedsCard: true,

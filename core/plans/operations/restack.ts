@@ -148,11 +148,5 @@ async function rehearseRestack(
 
 export const restackOperation: OperationDeclaration<'restack'> = {
   rehearse: rehearseRestack,
-  traits: () => ({
-    runsDuringPause: false,
-    dependsOnUntrackedFiles: false,
-    previewsWorkingFiles: false,
-    movesSubmodules: false,
-    alwaysNeedsCard: true,
-  }),
+  traits: () => ({ previewsWorkingFiles: false, alwaysNeedsCard: true }),
 };

@@ -1,5 +1,6 @@
 import { buildTrees } from '../../git/commands/build-trees';
 import { readTreeEntries } from '../../git/commands/diff-tree';
+import { normalizePaths } from '../../git/files/work-paths';
 import { largeFileBytes } from '../../journal/content';
 import { Disk } from '../../journal/disk';
 import { type Entry, readEntry } from '../../journal/entries';
@@ -20,7 +21,7 @@ import type { OutlineEntry } from '../../schemas/plan';
 import { Refusal } from '../../schemas/refusal';
 import type { OperationOf, Rehearsal } from '../rehearsal';
 import type { OperationDeclaration } from './declaration';
-import { asCommits, normalizePaths, rehearseRestore } from './restore';
+import { asCommits, asOnDisk, rehearseRestore } from './restore';
 
 /** The card has no diff if more files than this are written. */
 const mostFilesInDiff = 2000;
@@ -112,14 +113,12 @@ async function diffOf(
     ),
   );
   if (shown.size === 0 || shown.size > mostFilesInDiff) return undefined;
-  const { present = [], absent = [] } = Object.groupBy(shown.keys(), (path) =>
-    disk.file(path) ? 'present' : 'absent',
+  const [onDisk = ''] = await buildTrees(
+    repository,
+    state.head.commit,
+    [asOnDisk(disk, shown.keys())],
+    signal,
   );
-  const asOnDisk = {
-    entries: new Map(absent.map((path) => [path, null])),
-    files: { root: repository.root, paths: present },
-  };
-  const [onDisk = ''] = await buildTrees(repository, state.head.commit, [asOnDisk], signal);
   return asCommits(context, onDisk, await treeWithFiles(repository, onDisk, shown, signal), timeOf(entry));
 }
 
@@ -235,7 +234,6 @@ export const restoreRecordOperation: OperationDeclaration<'restore-record'> = {
     runsDuringPause: paths !== undefined || lost === true,
     dependsOnUntrackedFiles: true,
     previewsWorkingFiles: true,
-    movesSubmodules: false,
     alwaysNeedsCard: paths === undefined && !lost,
   }),
 };

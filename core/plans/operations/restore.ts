@@ -1,13 +1,12 @@
-import { posix, sep } from 'node:path';
 import { linesOfHunks, revertLines } from '../../changes/apply-lines';
 import { fileWithoutLines } from '../../changes/discard-lines';
 import { readSide } from '../../changes/selected-lines';
-import { buildTrees } from '../../git/commands/build-trees';
+import { buildTrees, type TreeEdit } from '../../git/commands/build-trees';
 import { listChangedFiles, readPatch } from '../../git/commands/diff';
 import { diffTrees, isSubmodule, type TreeEntry } from '../../git/commands/diff-tree';
 import { storeBlob } from '../../git/commands/hash-object';
 import { findCommit, resolveCommit } from '../../git/commands/rev-parse';
-import { requireWorkPath } from '../../git/files/work-paths';
+import { normalizePaths, requireWorkPath } from '../../git/files/work-paths';
 import { splitRecords } from '../../git/formats/records';
 import { ScratchCommits } from '../../git/merging/scratch-commits';
 import { readGit } from '../../git/run';
@@ -53,6 +52,14 @@ async function readSource(
   return { entries, untracked: stashed.map(({ path }) => path) };
 }
 
+/** Returns the edit of a tree that makes these paths as they are on disk. */
+export function asOnDisk(disk: Disk, paths: Iterable<string>): TreeEdit {
+  const { present = [], absent = [] } = Object.groupBy(paths, (path) =>
+    disk.file(path) ? 'present' : 'absent',
+  );
+  return { entries: new Map(absent.map((path) => [path, null])), files: { root: disk.root, paths: present } };
+}
+
 async function readSides(
   context: RepositoryContext,
   rev: string,
@@ -80,17 +87,10 @@ async function readSides(
     else requireWorkPath(path);
     if (isSubmodule(entry) || isSkipWorktree(state, path) || disk.isRepository(path)) entries.delete(path);
   }
-  const { present = [], absent = [] } = Object.groupBy(entries.keys(), (path) =>
-    disk.file(path) ? 'present' : 'absent',
-  );
-  const asOnDisk = {
-    entries: new Map(absent.map((path) => [path, null])),
-    files: { root: repository.root, paths: present },
-  };
   const [onDisk = '', restored = ''] = await buildTrees(
     repository,
     state.head.commit,
-    [asOnDisk, { entries }],
+    [asOnDisk(disk, entries.keys()), { entries }],
     signal,
   );
   return { label, commit, onDisk, restored };
@@ -167,10 +167,6 @@ async function rehearseLines(
   };
 }
 
-export function normalizePaths(paths: readonly string[]): string[] {
-  return paths.map((path) => posix.normalize(path.replaceAll(sep, '/')).replace(/(?<=.)\/$/, ''));
-}
-
 /**
  * Like `git restore --source`, this writes the working files and leaves the index alone. `name` is what to call a source
  * that the user does not know as a commit.
@@ -218,10 +214,5 @@ export async function rehearseRestore(
 
 export const restoreOperation: OperationDeclaration<'restore'> = {
   rehearse: rehearseRestore,
-  traits: () => ({
-    runsDuringPause: true,
-    dependsOnUntrackedFiles: true,
-    previewsWorkingFiles: true,
-    movesSubmodules: false,
-  }),
+  traits: () => ({ runsDuringPause: true, dependsOnUntrackedFiles: true, previewsWorkingFiles: true }),
 };

@@ -10,6 +10,7 @@ import { Refusal } from '../../schemas/refusal';
 import { commandText } from '../commands';
 import { quoteCommit, subjectOf } from '../names';
 import type { OperationOf, Rehearsal } from '../rehearsal';
+import { emptyCommit } from './commit';
 import type { OperationDeclaration } from './declaration';
 import { InPlaceEdit, readEditable } from './edit-in-place';
 import { commandWithTodo } from './replay';
@@ -43,13 +44,7 @@ async function rehearseSplit(
   const outline: OutlineEntry[] = [];
   for (const [index, part] of parts.entries()) {
     const [base = '', tree = '', message] = [trees[index], trees[index + 1], part.message.trim()];
-    if (tree === base || message === '') {
-      throw new Refusal(
-        'invalid_argument',
-        msg`Commit ${index + 1} would have no changes or no message.`,
-        msg`Give it a message, and paths or hunks that no earlier commit takes.`,
-      );
-    }
+    if (tree === base || message === '') throw emptyCommit(index);
     const { id } = edit.simulation.addCommit(base, { ...commit, tree, message }, commit.id);
     steps.push({ commit: id, action: 'pick' });
     outline.push({
@@ -83,10 +78,7 @@ async function rehearseSplit(
 export const splitOperation: OperationDeclaration<'split'> = {
   rehearse: rehearseSplit,
   traits: ({ commits = [] }) => ({
-    runsDuringPause: false,
-    dependsOnUntrackedFiles: false,
     previewsWorkingFiles: false,
-    movesSubmodules: false,
     mayEditInPlace: true,
     hunkIds: commits.flatMap(({ hunks = [] }) => hunks),
   }),

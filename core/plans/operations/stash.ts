@@ -44,10 +44,5 @@ async function rehearseStash(
 
 export const stashOperation: OperationDeclaration<'stash'> = {
   rehearse: rehearseStash,
-  traits: () => ({
-    runsDuringPause: false,
-    dependsOnUntrackedFiles: true,
-    previewsWorkingFiles: false,
-    movesSubmodules: false,
-  }),
+  traits: () => ({ dependsOnUntrackedFiles: true, previewsWorkingFiles: false }),
 };

@@ -144,10 +144,5 @@ export async function rehearseSwitch(
 
 export const switchOperation: OperationDeclaration<'switch'> = {
   rehearse: rehearseSwitch,
-  traits: () => ({
-    runsDuringPause: false,
-    dependsOnUntrackedFiles: true,
-    previewsWorkingFiles: false,
-    movesSubmodules: true,
-  }),
+  traits: () => ({ dependsOnUntrackedFiles: true, previewsWorkingFiles: false, movesSubmodules: true }),
 };

@@ -228,10 +228,5 @@ async function rehearseSync(
 
 export const syncOperation: OperationDeclaration<'sync'> = {
   rehearse: rehearseSync,
-  traits: () => ({
-    runsDuringPause: false,
-    dependsOnUntrackedFiles: false,
-    previewsWorkingFiles: false,
-    movesSubmodules: true,
-  }),
+  traits: () => ({ previewsWorkingFiles: false, movesSubmodules: true }),
 };

@@ -1,6 +1,5 @@
-import { posix, sep } from 'node:path';
 import { hidesUntracked } from '../../git/config/cached';
-import { requireWorkPath } from '../../git/files/work-paths';
+import { normalizePaths, requireWorkPath } from '../../git/files/work-paths';
 import { splitRecords } from '../../git/formats/records';
 import { readGit } from '../../git/run';
 import { Disk } from '../../journal/disk';
@@ -37,7 +36,7 @@ export async function findUncommitted(
   { repository, state, signal }: RepositoryContext,
   given: readonly string[] = [everything],
 ): Promise<Uncommitted> {
-  const paths = given.map((path) => posix.normalize(path.replaceAll(sep, '/')).replace(/(?<=.)\/$/, ''));
+  const paths = normalizePaths(given);
   for (const path of paths) if (path !== everything) requireWorkPath(path);
   const isAll = paths.includes(everything);
   const isWanted = isAll ? () => true : withinAny(paths);
