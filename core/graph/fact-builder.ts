@@ -210,7 +210,11 @@ export class FactBuilder {
    * extractor need not avoid them.
    */
   use(kind: UseKind, target: Expr, at: TextSpan, argumentCount?: number | null): UseFact {
-    const name = this.source.slice(at.startIndex, at.endIndex);
+    const written = this.source.slice(at.startIndex, at.endIndex);
+    // A name can be a string, as in `table['name']()`. Masking every name would be slow.
+    const isSecret =
+      written.length >= minLongSecretLength && this.#secrets.some((secret) => written.includes(secret));
+    const name = isSecret ? this.#masked(written) : written;
     const { line, column } = this.#positionOf(at);
     const use = { kind, name, target, line, column, from: this.current, arguments: argumentCount };
     this.facts.uses.push(use);
@@ -234,7 +238,7 @@ export class FactBuilder {
 
   mount(mount: MountFact): void {
     this.facts.mounts ??= [];
-    this.facts.mounts.push(mount);
+    this.facts.mounts.push({ ...mount, prefix: this.#masked(mount.prefix) });
   }
 
   probe(name: string | undefined): void {

@@ -139,3 +139,27 @@ test('a plain password is masked in a commit message, and a part of a key in a s
   expect(results.map(({ masked }) => masked)).toEqual([true, true, true, true]);
   expect(JSON.stringify(results)).not.toMatch(new RegExp(`${password}|${part}`));
 });
+
+test('a secret is masked in the prefix of a router, the name of a handler and the name of a call', async () => {
+  // Only its name shows that this is a secret, so masking a finished result would miss it.
+  const key = 'Zq7x'.repeat(6);
+  const project = sandbox.repository().write({
+    'a.js': `const express = require('express');
+const apiKey = '${key}';
+const hooks = express.Router();
+hooks.post('/new', function handle() {});
+express().use('/${key}', hooks);
+function run(table) { table['${key}'](); }`,
+    'Program.cs': `var apiKey = "${key}";\napp.MapPost("/${key}", () => 1);`,
+  });
+  const calls: [string, object][] = [
+    ['get_routes', {}],
+    ['get_callees', { symbol: 'run' }],
+    ['find_symbol', { query: 'POST', path: 'Program.cs' }],
+  ];
+  for (const [name, args] of calls) {
+    const result = JSON.stringify(await tool(project, name, args));
+    expect.soft(result, name).toContain(secretMask);
+    expect.soft(result, name).not.toMatch(leak);
+  }
+});

@@ -3,7 +3,7 @@ import type { FileKind } from './file-kind';
 import { type Definition, splitIntoPassages } from './passages';
 import { definitionTerm, spellingTerm, type Term, termsOf, termsOfToken, tokensOf } from './terms';
 
-/** Raise this when the terms, the passages or their packing change. */
+/** Raise this when the terms, the passages, their packing or the rules of masking change. */
 export const indexVersion = 3;
 
 export interface IndexedPassage {

@@ -7,8 +7,8 @@ import type { Repository } from '../../git/repository';
 import { unlessUnusable } from '../../settings/stored-file';
 import { memoize } from '../resolve/memoize';
 
-/** Raise this when the tables, the stored JSON, the facts or their summary change. */
-const formatVersion = 19;
+/** Raise this when the tables, the stored JSON, the facts, their summary or the rules of masking change. */
+const formatVersion = 20;
 
 const tables = `
   CREATE TABLE IF NOT EXISTS origin (mark TEXT NOT NULL);

@@ -50,7 +50,7 @@ export class TypedWalker extends Walker {
   ): SymbolId {
     const keyOrName = traits.kind === 'constructor' ? '()' : (key ?? traits.name);
     const id = this.facts.symbol({ ...traits, name: keyOrName }, spans, scope);
-    this.facts.symbolAt(id).name = traits.name;
+    if (keyOrName !== traits.name) this.facts.symbolAt(id).name = traits.name;
     return id;
   }
 
