@@ -217,3 +217,18 @@ test("a commit's graph is the same whichever commit was asked about before", asy
   expect(callersOf(await graph({ commit: second }), 'f')).toEqual(['0.ts:1', 'b.ts:2']);
   expect(await pathsAt(first)).toEqual(['a.ts', 'b.ts', 'c.ts', 'd.ts']);
 });
+
+test('a copy of a withheld file is withheld from the graph of the index while it is in conflict', async () => {
+  const project = sandbox.repository();
+  const secret = 'export function launchCodes() {}\n';
+  project.commit('First', { 'gitmanager.yaml': 'deny: [private.ts]', 'private.ts': secret, 'a.ts': '' });
+  project.git('switch', '-qc', 'other');
+  project.commit('Other', { 'a.ts': 'other();' });
+  project.git('switch', '-q', '-');
+  project.commit('Copy', { 'a.ts': secret });
+  expect(() => project.git('merge', 'other')).toThrow();
+
+  const graph = await queryContext(await openRepository(project.root), { shared: true }).graph('index');
+
+  expect([graph.paths(), graph.withheld]).toEqual([[], 2]);
+});

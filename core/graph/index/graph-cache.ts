@@ -53,6 +53,7 @@ class GraphCache {
   /** The most recently used comes first. */
   #trees: CachedTree[] = [];
   #commits: Listing[] = [];
+  #isPolicyPrepared = false;
   /** Counts how often the store was found to be missing a row. */
   storeLosses = 0;
 
@@ -78,9 +79,14 @@ class GraphCache {
     return listing;
   }
 
+  /** The policy's first search of the history can take as long as indexing, so it is started before that. */
+  preparePolicy(sources: readonly GraphSource[]): void {
+    this.#isPolicyPrepared = true;
+    preparePolicy(this.repository, sources);
+  }
+
   graph(source: GraphSource, shared: boolean, options: LoadOptions): Promise<Graph> {
-    // The policy's first search of the history can take as long as indexing, so the two run side by side.
-    if (shared && this.#trees.length === 0) preparePolicy(this.repository, source);
+    if (shared && !this.#isPolicyPrepared && this.#trees.length === 0) this.preparePolicy([source]);
     return this.#queues[options.extent](async () => {
       for (let attempt = 1; ; attempt++) {
         options.signal.throwIfAborted();
@@ -225,6 +231,11 @@ function cacheOf(repository: Repository): GraphCache {
 /** Returns the working files that are not source code, as of the last time that its graph was asked for. */
 export function otherWorkingPaths(repository: Repository): readonly string[] {
   return cacheOf(repository).otherPaths;
+}
+
+/** Lets one search of the history serve several source trees, whose graphs a tool is about to ask for. */
+export function prepareSharedGraphs(repository: Repository, sources: readonly GraphSource[]): void {
+  cacheOf(repository).preparePolicy(sources);
 }
 
 export function hasPartialGraph(repository: Repository): boolean {

@@ -12,6 +12,8 @@ import { isAttributesFile } from './attributes';
 import { FileList, FileListBuilder, type HashChange } from './file-list';
 
 export const maxSourceBytes = 1024 * 1024;
+/** The hash that is listed for a working file that could not be opened. */
+export const unreadableHash = 'unreadable';
 /** The prefix of Git's modes for regular and executable files. */
 const fileModes = '100';
 

@@ -3,12 +3,12 @@ import { type FileBytes, readFileBytes } from '../../reader/file-bytes';
 import { isWithheld, loadPolicy, type Screen } from '../../reader/policy/policy';
 import type { GraphSource } from '../query';
 import type { Chunk, ListedFile } from './chunk';
-import { type Listing, maxSourceBytes } from './listing';
+import { type Listing, maxSourceBytes, unreadableHash } from './listing';
 
 const noBytes: FileBytes = { kind: 'bytes', bytes: Buffer.alloc(0) };
 
 /** Starts the reads that `findWithheld` needs, which are cached. It reports their failure itself. */
-export function preparePolicy(repository: Repository, ...sources: GraphSource[]): void {
+export function preparePolicy(repository: Repository, sources: readonly GraphSource[]): void {
   const commits = sources.map((source) => (typeof source === 'object' ? source.commit : undefined));
   const real = commits.filter((commit) => commit !== repository.emptyTree);
   if (real.length === 0) return;
@@ -35,7 +35,7 @@ function filesToJudge(chunk: Chunk, { key, isWithheldBlob, hasPlainName }: Scree
 export async function findWithheld(
   repository: Repository,
   source: GraphSource,
-  { files, linked }: Listing,
+  { files, linked, read }: Listing,
   signal: AbortSignal,
 ) {
   const rev = typeof source === 'object' ? source.commit : undefined;
@@ -43,6 +43,11 @@ export async function findWithheld(
   const policy = await loadPolicy(repository, [rev], signal);
   const screen = await policy.screen();
   const { isTracked, isWithheldBlob, hasPlainName } = screen;
+  /** A working file is opened again, since the listing does not say which other file it is a hard link of. */
+  const readSuspect = async (path: string) =>
+    source === 'working'
+      ? readFileBytes(repository, { path }, { maxBytes: maxSourceBytes }).catch(() => undefined)
+      : (await read([path]))[0];
   const withheld: string[] = [];
   for (const chunk of files.chunks) {
     for (const [path, hash] of linked?.size ? chunk.files() : filesToJudge(chunk, screen)) {
@@ -52,10 +57,10 @@ export async function findWithheld(
         (source === 'working' && (!isTracked(path) || linked?.has(path))) || isWithheldBlob(hash);
       if (!isSuspect && hasPlainName(path)) continue;
       const file = { path, rev, stage: source === 'index' ? 0 : undefined };
-      const found = isSuspect
-        ? await readFileBytes(repository, file, { maxBytes: maxSourceBytes, signal }).catch(() => noBytes)
-        : noBytes;
-      if (isWithheld((await policy.judge(file, found)).kind)) withheld.push(path);
+      const found = isSuspect && hash !== unreadableHash ? await readSuspect(path) : noBytes;
+      // The index may have the content of a file that cannot be read now, and so cannot be cleared.
+      if (!found || found.kind === 'missing' || isWithheld((await policy.judge(file, found)).kind))
+        withheld.push(path);
     }
   }
   return withheld;

@@ -6,7 +6,7 @@ import type { FileBytes } from '../../reader/file-bytes';
 import { fileTypeOf } from '../parse/file-type';
 import { Chunk, type ListedFile } from './chunk';
 import { FileList, FileListBuilder, type HashChange } from './file-list';
-import { isIndexed, type Listing, maxSourceBytes, requireIndexable } from './listing';
+import { isIndexed, type Listing, maxSourceBytes, requireIndexable, unreadableHash } from './listing';
 import { absent, type Stamp, stampOf, statOf } from './stamps';
 import type { IndexStore } from './store';
 import { WorkingPaths, workingPathsKey } from './working-paths';
@@ -21,7 +21,6 @@ interface ScannedChunk {
 }
 
 const tooLarge = 'too-large';
-const unreadable = 'unreadable';
 
 /**
  * Lists the working tree's source files with their hashes. Every call checks the stat data of every file, so
@@ -133,7 +132,7 @@ export class WorkingTreeScanner {
       const bytes = readFileSync(handle);
       return { bytes, hash: blobId(this.repository, bytes) };
     } catch {
-      return { hash: unreadable };
+      return { hash: unreadableHash };
     } finally {
       if (handle !== undefined) closeSync(handle);
     }

@@ -7,7 +7,7 @@ import type { Graph } from '../graph';
 import { type Changes, findChanges, type SymbolChange } from '../identity/changes';
 import { type Identity, matchSymbols } from '../identity/match';
 import { Version } from '../identity/version';
-import { preparePolicy } from '../index/withheld';
+import { prepareSharedGraphs } from '../index/graph-cache';
 import { isInstalledCode } from '../parse/file-type';
 import type { GraphSource, QueryContext } from '../query';
 import { markReboundNames } from './rebound-names';
@@ -86,7 +86,7 @@ function isHiddenByError(
 export async function compareSides(context: QueryContext, comparison: Comparison): Promise<Compared> {
   const { repository, signal } = context;
   const [from, to] = await sourcesOf(context, comparison);
-  if (context.shared) preparePolicy(repository, to, from);
+  if (context.shared) prepareSharedGraphs(repository, [to, from]);
   const [changed, after] = await Promise.all([
     listChangedFiles(repository, comparison, { signal }),
     Side.open(context, to),
