@@ -6,7 +6,8 @@ import { WeakValues } from './weak-values';
 
 const spareRows = 5000;
 const recentFiles = 250;
-const mostUnsaved = 200;
+/** Parse results are written in batches. Quitting loses at most one, so it is limited in size and in age. */
+const mostUnsaved = { files: 200, milliseconds: 500 };
 
 /**
  * Thrown when the store no longer has a row that a graph depends on, because it was deleted, damaged or
@@ -40,6 +41,8 @@ export class IndexStore<Parsed extends Packed = ParsedFile> {
   readonly #unsaved = new Map<string, Parsed>();
   readonly #parsing = new Map<string, Promise<Parsed>>();
   #keepsAllInMemory = false;
+  /** When the oldest unsaved result was parsed. */
+  #unsavedSince = 0;
 
   constructor(repository: Repository, fileName = 'graph.sqlite') {
     this.#file = new StoreFile(repository, fileName);
@@ -103,7 +106,10 @@ export class IndexStore<Parsed extends Packed = ParsedFile> {
   }
 
   #saveLater(key: string, parsed: Parsed): Parsed {
-    if (this.#unsaved.set(key, parsed).size === mostUnsaved) this.flush();
+    const now = performance.now();
+    if (this.#unsaved.size === 0) this.#unsavedSince = now;
+    const { size } = this.#unsaved.set(key, parsed);
+    if (size === mostUnsaved.files || now - this.#unsavedSince >= mostUnsaved.milliseconds) this.flush();
     return parsed;
   }
 
