@@ -1,6 +1,6 @@
 /* Plans may not import the code graph, so a card only lists its merges. Each host has them checked here. */
 import type { Repository } from '../git/repository';
-import type { NotChecked } from '../schemas/graph';
+import { mostBreaks, type NotChecked } from '../schemas/graph';
 import { type Message, msg } from '../schemas/message';
 import { describeNotChecked } from '../schemas/not-checked';
 import type { BreakCheck, MergeStep, Plan } from '../schemas/plan';
@@ -10,7 +10,6 @@ import type { StepCheck } from './check-step';
 
 /** How long a tool or a command waits for the check. The window does not wait, and so sets no limit. */
 export const breakCheckSeconds = 30;
-const mostBreaks = 50;
 
 interface CheckOptions {
   /** Whether the result goes to a tool, and so must obey the sharing policy. */

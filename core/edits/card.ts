@@ -71,7 +71,7 @@ export async function computeEditCard(
   ]);
   signal?.throwIfAborted();
 
-  const { modules = [], tests = [], ownTests = [] } = found instanceof Refusal ? {} : found;
+  const { modules = [], tests = [], ownTests = [], isCut } = found instanceof Refusal ? {} : found;
   const files = described.map(({ card }) => {
     const isTest = ownTests.includes(card.path) || ownTests.includes(card.oldPath);
     const raised = [isTest && 'test', isRunByChecks(setup, card.oldPath) && 'checks', ...card.flags];
@@ -82,6 +82,9 @@ export async function computeEditCard(
     ...{ approval, files, commit, setup, batches: operation.batches, affected: { modules, tests } },
     version: versionOf([plan.version, setup.fingerprint, commit]),
     branch: featureBranchOf(plan),
-    notes: found instanceof Refusal ? [msg`What this edit affects is not known: ${found.reason}`] : [],
+    notes: [
+      ...(found instanceof Refusal ? [msg`What this edit affects is not known: ${found.reason}`] : []),
+      ...(isCut ? [msg`So much code depends on this edit that only part of it is listed.`] : []),
+    ],
   };
 }

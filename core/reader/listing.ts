@@ -35,7 +35,11 @@ async function readFolder(location: string) {
 async function keepOnDisk({ repository }: Policy, paths: readonly string[]): Promise<Listed[]> {
   const folders = Map.groupBy(paths, posix.dirname);
   const listings = [...folders].map(async ([folder, files]) => {
-    const found = await readFolder(join(repository.root, folder)).catch(() => []);
+    const found = await readFolder(join(repository.root, folder)).catch((error) =>
+      hasCode(error, 'EACCES', 'EPERM') ? undefined : [],
+    );
+    // A folder that may not be read is not empty, so Git's list of it stands.
+    if (!found) return files.map((path): Listed => ({ path, type: 'file' }));
     const byName = new Map(found.map((entry) => [entry.name.normalize(), entry]));
     return files.flatMap((path): Listed[] => {
       const entry = byName.get(posix.basename(path).normalize());

@@ -183,6 +183,9 @@ export const notCheckedSchema = z.object({
 });
 export type NotChecked = z.infer<typeof notCheckedSchema>;
 
+/** The most breaks that are listed for one plan. */
+export const mostBreaks = 50;
+
 /** Code that is sound on each side of a merge or a pick, and broken in the result. */
 export const breakSchema = locationSchema.extend({
   message: messageSchema,
@@ -198,6 +201,8 @@ export interface ChangeReview {
   risks: Risk[];
   /** The files with changes that `symbols` does not describe. */
   uncovered: UncoveredFile[];
+  /** The number of such files that are not listed. */
+  moreUncovered?: number;
   notChecked: NotChecked[];
 }
 
@@ -205,6 +210,10 @@ export const reviewResultSchema = z.object({
   symbols: z.array(changedSymbolSchema),
   risks: z.array(riskSchema),
   uncovered: z.array(uncoveredFileSchema).describe('Changed files that symbols does not cover; use get_diff'),
+  moreUncovered: z
+    .number()
+    .optional()
+    .describe('How many more are uncovered or withheld, past the first 200'),
   notChecked: z.array(notCheckedSchema),
   withheld: z.array(withheldFileSchema),
   totalSymbols: z.number(),
@@ -261,6 +270,7 @@ export const cypherResultSchema = z.object({
   columns: z.array(z.string()),
   rows: z.array(z.array(z.unknown())),
   truncated: z.boolean(),
+  ...unreadListSchema.partial().shape,
 });
 export type CypherResult = z.infer<typeof cypherResultSchema>;
 

@@ -1,5 +1,6 @@
-import type { NotChecked } from './graph';
+import type { NotChecked, UnreadFile } from './graph';
 import { type Message, msg } from './message';
+import { firstFew } from './text';
 
 const mostNamed = 3;
 
@@ -29,4 +30,12 @@ export function describeNotChecked(
   const named = paths.slice(0, mostNamed).map(formatPath);
   const rest = pathCount > named.length ? [`… +${pathCount - named.length}`] : [];
   return sentences[reason]([...named, ...rest].join(', '));
+}
+
+/** Names the files that an answer about the whole graph may lack something of, if there are any. */
+export function describePartlyRead(files: readonly UnreadFile[]): Message[] {
+  const paths = files.flatMap(({ path }) => path || []);
+  return paths.length > 0
+    ? [msg`These files were not read whole: ${firstFew(paths, mostNamed).join(', ')}`]
+    : [];
 }

@@ -75,6 +75,7 @@ const findSymbol = defineTool({
     symbols: z.array(symbolInfoSchema.extend({ signature: z.string(), encodingUnsure: guessedSchema })),
     total: z.number(),
     ...unreadListSchema.partial().shape,
+    note: messageSchema.optional(),
     nextSkip: nextSkipSchema,
   }),
   run: async (input, context) =>

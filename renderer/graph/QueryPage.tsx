@@ -1,6 +1,7 @@
 import { Copy } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
 import { type CypherResult, cypherSchema } from '../../core/schemas/graph';
+import { describePartlyRead } from '../../core/schemas/not-checked';
 import { copyText } from '../app/desktop';
 import { isComposing } from '../app/keys';
 import { useRead } from '../app/queries';
@@ -10,6 +11,7 @@ import { Button } from '../ui/Button';
 import { MenuButton } from '../ui/Menu';
 import { Shortcut } from '../ui/Shortcut';
 import { Empty, Loaded } from '../ui/States';
+import { NotesBanner } from './NotesBanner';
 
 const examples = {
   mostCalled:
@@ -25,7 +27,7 @@ keepForRecovery('cypher', useCypher, ({ typed }) => ({ typed }));
 
 const cellText = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
 
-function Rows({ columns, rows, truncated }: CypherResult) {
+function Rows({ columns, rows, truncated, unreadFiles = [] }: CypherResult) {
   const { t } = useTranslation('graph');
   const asText = () => [columns, ...rows].map((row) => row.map(cellText).join('\t')).join('\n');
   return (
@@ -36,6 +38,7 @@ function Rows({ columns, rows, truncated }: CypherResult) {
           {t('query.copy')}
         </Button>
       </div>
+      <NotesBanner notes={describePartlyRead(unreadFiles)} />
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region needs focus */}
       <div className="pane-body" tabIndex={0}>
         <table className="graph-rows mono selectable">

@@ -9,6 +9,8 @@ import type { CypherResult } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
 import { mostResultCharacters } from '../../schemas/reading';
 import { Refusal } from '../../schemas/refusal';
+import { listUnread } from '../queries/gaps';
+import { partlyReadFiles } from '../queries/unread';
 import type { QueryContext } from '../query';
 import type { EngineJob, EngineReply } from './engine';
 import { requireReadOnlyQuery } from './read-only';
@@ -69,14 +71,15 @@ export async function runCypher(
   input: { cypher: string; ms?: number },
 ): Promise<CypherResult> {
   const cypher = requireReadOnlyQuery(input.cypher);
-  const tables = tablesOf(await graph());
+  const whole = await graph();
+  const [tables, unread] = [tablesOf(whole), partlyReadFiles(whole)];
   const folder = await mkdtemp(join(tmpdir(), 'gitmanager-cypher-'));
   try {
     const copies = await Promise.all(tables.map((table, index) => writeTable(folder, table, index)));
     const job = { setup: [...definitions, ...copies], cypher, limit: { ...limit, ms: input.ms ?? limit.ms } };
     const reply = await runEngine(job, folder, signal);
     if ('exceeded' in reply) throw tooCostly(reply.exceeded);
-    if (!('failure' in reply)) return reply;
+    if (!('failure' in reply)) return { ...reply, ...(unread.length > 0 && listUnread(unread)) };
     throw new Refusal(
       'invalid_argument',
       msg`The query failed: ${reply.failure.slice(0, 1000)}`,

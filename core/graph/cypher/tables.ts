@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Graph, GraphSymbol } from '../graph';
 import { roleOf, roleOfSymbol } from '../queries/roles';
+import { roleOfRoute } from '../queries/routes';
 import { isType } from '../queries/symbols';
 
 type Cell = string | number | boolean | undefined;
@@ -110,15 +111,10 @@ export function tablesOf(graph: Graph): Table[] {
     ),
     table(
       'Route',
-      routes.map(({ method, path, framework, file, line }, id) => [
-        id,
-        method,
-        path,
-        framework,
-        file,
-        line,
-        roleOf(graph, file),
-      ]),
+      routes.map((route, id) => {
+        const { method, path, framework, file, line } = route;
+        return [id, method, path, framework, file, line, roleOfRoute(graph, route)];
+      }),
     ),
     ...useTables('CALLS', 'call'),
     ...useTables('REFERENCES', 'reference'),

@@ -87,11 +87,14 @@ function describeCall(name: OutlineNode, source: SourceText): CallSyntax | undef
   };
 }
 
-/** Reads how each of one file's calls is written. A call that has no list of arguments is left out. */
+/**
+ * Reads how each of one file's calls is written, or returns `undefined` if the file cannot be parsed. A call that has
+ * no list of arguments is left out.
+ */
 export async function readCalls<Call extends UseSite>(
   source: SourceText,
   calls: readonly Call[],
-): Promise<Map<Call, CallSyntax>> {
+): Promise<Map<Call, CallSyntax> | undefined> {
   const offsets = calls.map(({ line, column }) => source.offsetAt(line, column));
   const sorted = offsets.toSorted((one, other) => one - other);
   // A call's arguments follow its name, and what receives its results stands shortly before it.
@@ -99,9 +102,10 @@ export async function readCalls<Call extends UseSite>(
   const isWanted = (start: number, end: number) =>
     (sorted[countWhile(sorted, (offset) => offset < start - reach.after)] ?? Infinity) < end + reach.before;
   const outline = await readOutline(source, isWanted);
+  if (!outline) return undefined;
   return new Map(
     calls.flatMap((call, index) => {
-      const syntax = outline && describeCall(nodeAt(outline.root, offsets[index] ?? 0), source);
+      const syntax = describeCall(nodeAt(outline.root, offsets[index] ?? 0), source);
       return syntax ? [[call, syntax]] : [];
     }),
   );

@@ -2,7 +2,7 @@
 import { msg } from '../../schemas/message';
 import type { GraphSymbol, Use } from '../graph';
 import type { Side } from '../review/side';
-import { childInField, namedChildren, nodeAt, readOutline } from '../syntax/outline';
+import { childInField, namedChildren, nodeAt, type OutlineNode, readOutline } from '../syntax/outline';
 import { checkArguments } from './call-rules';
 import { type CallSyntax, readCalls } from './call-syntax';
 import type { Fault, Inspection } from './fault';
@@ -48,15 +48,16 @@ async function readStructLiterals(
   side: Side,
   path: string,
   uses: readonly Use[],
-): Promise<Map<Use, CallSyntax>> {
+): Promise<Map<Use, CallSyntax> | undefined> {
   const source = side.sourceOf(path);
   const outline = source && (await readOutline(source, () => true));
+  if (!outline) return undefined;
   const found = new Map<Use, CallSyntax>();
-  for (const use of outline ? uses : []) {
-    let node = outline && source && nodeAt(outline.root, source.offsetAt(use.line, use.column));
+  for (const use of uses) {
+    let node: OutlineNode | undefined = nodeAt(outline.root, source.offsetAt(use.line, use.column));
     while (node?.field === 'name' && node.parent?.type !== 'struct_expression') node = node.parent;
     const entries = node?.field === 'name' ? namedChildren(childInField(node.parent, 'body')) : undefined;
-    if (!entries || !source || entries.some(({ type }) => type === 'attribute_item')) continue;
+    if (!entries || entries.some(({ type }) => type === 'attribute_item')) continue;
     const named = entries.filter(({ type }) => type !== 'base_field_initializer');
     const given = named.map((entry) => ({
       keyword: source.slice(childInField(entry, 'field') ?? entry),
@@ -111,6 +112,7 @@ export async function findWrongConstructions(inspection: Inspection): Promise<Fa
     const written = path.endsWith('.rs')
       ? await readStructLiterals(after, path, own)
       : source && (await readCalls(source, calls));
+    if (!written) unchecked.add(path);
     for (const [use, syntax] of written ?? []) {
       const check = (side: Side) => {
         const parameters = fieldsOf(side, side.graph.symbol(use.to.id));

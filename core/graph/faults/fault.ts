@@ -16,7 +16,7 @@ export interface Inspection extends Compared {
   changedPaths: readonly string[];
   /** The uses in those files whose names are on or near a changed line. */
   near: { uses: readonly Use[]; unresolved: readonly UnresolvedUse[] };
-  /** Collects the files that a check had no time for. */
+  /** Collects the files that a check had no time for, or could not parse again. */
   unchecked: Set<string>;
 }
 

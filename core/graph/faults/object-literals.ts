@@ -62,7 +62,10 @@ export async function findIncompleteLiterals(inspection: Inspection): Promise<Fa
   for (const [path, own] of byFile) {
     const source = after.sourceOf(path);
     const outline = source && (await readOutline(source, () => true));
-    if (!outline) continue;
+    if (!outline) {
+      unchecked.add(path);
+      continue;
+    }
     for (const { to, line, column, from } of own) {
       for (const literal of literalsTypedBy(nodeAt(outline.root, source.offsetAt(line, column)))) {
         const keys = keysOf(literal, source);

@@ -3,8 +3,9 @@ import { sha256Of } from '../../reader/file-bytes';
 import { loadPolicy } from '../../reader/policy/policy';
 import { citeText, type TextFile, textFileOf, toTextFile } from '../../reader/read-text';
 import type { FindCodeResult } from '../../schemas/find-code';
-import { msg } from '../../schemas/message';
+import { joinMessages, type Message, msg } from '../../schemas/message';
 import { hasCode, Refusal } from '../../schemas/refusal';
+import { firstFew } from '../../schemas/text';
 import { changedMeanwhile } from '../index/load';
 import { roleField } from '../queries/roles';
 import type { QueryContext } from '../query';
@@ -47,17 +48,18 @@ async function openFiles(
   return opened;
 }
 
-function noteOn({ unsearched, beyondLimit }: Corpus) {
+function notesOn({ unsearched, beyondLimit }: Corpus): Message[] {
+  const notes: Message[] = [];
   if (beyondLimit > 0)
-    return {
-      note: msg`Files not searched, since a question reads at most ${mostFiles}: ${beyondLimit}. Give a directory to reach them.`,
-    };
-  if (unsearched.length === 0) return {};
-  const paths =
-    unsearched.slice(0, namedUnsearched).join(', ') + (unsearched.length > namedUnsearched ? ', …' : '');
-  return {
-    note: msg`Files not searched, since they are over 1 MB or cannot be read: ${unsearched.length} (${paths}).`,
-  };
+    notes.push(
+      msg`Files not searched, since a question reads at most ${mostFiles}: ${beyondLimit}. Give a directory to reach them.`,
+    );
+  const paths = firstFew(unsearched, namedUnsearched).join(', ');
+  if (unsearched.length > 0)
+    notes.push(
+      msg`Files not searched, since they are over 1 MB or cannot be read: ${unsearched.length} (${paths}).`,
+    );
+  return notes;
 }
 
 async function findPage(
@@ -86,11 +88,12 @@ async function findPage(
     };
   });
   const nextSkip = ranked.length > skip + resultsPerPage ? skip + resultsPerPage : null;
-  const isCut = nextSkip === null && matching > mostResults;
-  const cut = {
-    note: msg`Only the best ${mostResults} of ${matching} matching files are listed. Ask more exactly, or give a directory.`,
-  };
-  return { results, nextSkip, ...(isCut ? cut : noteOn(corpus)) };
+  const notes = notesOn(corpus);
+  if (nextSkip === null && matching > mostResults)
+    notes.unshift(
+      msg`Only the best ${mostResults} of ${matching} matching files are listed. Ask more exactly, or give a directory.`,
+    );
+  return { results, nextSkip, ...(notes.length > 0 && { note: joinMessages(notes, ' ') }) };
 }
 
 /** Finds the passages that best answer a question, among the files that tools may read. */

@@ -50,6 +50,7 @@ export async function affectedBy(context: QueryContext, { files }: { files: Touc
     tests: [
       ...new Set([...testsAmong(graph, dependents).map(({ path }) => path), ...users.filter(isTest)]),
     ].sort(),
+    isCut: dependents.goesOn(),
     ownTests: [...own].filter((path) => languages.some((language) => language.isTest(path))),
   };
 }

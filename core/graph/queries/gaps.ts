@@ -3,15 +3,16 @@ import { type Message, msg } from '../../schemas/message';
 import type { Graph, GraphSymbol, UnresolvedUse } from '../graph';
 import type { QueryContext } from '../query';
 import type { SourcedGraph } from './cite';
-import { walkBack } from './reach/search';
+import type { Link } from './reach/link';
+import { isFollowed, walkBack } from './reach/search';
 import { uniqueBy } from './results';
-import { rankOfRole, roleOf } from './roles';
+import { isTestFile, rankOfRole, roleOf } from './roles';
 import { findUnreadFiles } from './unread';
 
 const withoutProse = { withProse: false };
 const maxListed = 10;
 const maxNoted = 2;
-const maxCallersNamed = 100;
+const nearestCallers = 100;
 
 function inOrder(graph: Graph, files: readonly UnreadFile[] = []): UnreadFile[] {
   const rank = ({ path }: UnreadFile) => (path ? rankOfRole(roleOf(graph, path)) : -1);
@@ -52,6 +53,22 @@ function describeUnread(name: string, { path, reason }: UnreadFile): Message {
 }
 
 /**
+ * Names the direct and indirect callers of a symbol that no test reaches. Links by name alone soon lead everywhere, so
+ * beyond the nearest callers it keeps to the code that the search for tests has already visited.
+ */
+function namesOfCallers(graph: Graph, symbol: GraphSymbol): string[] {
+  const namesAlong = (follows: (link: Link) => boolean) =>
+    walkBack(graph, symbol, (link) => !link.doubt && follows(link)).flatMap((steps) =>
+      steps.flatMap(({ from }) => (typeof from === 'string' ? [] : from.name)),
+    );
+  const nearest = namesAlong(() => true)
+    .take(nearestCallers)
+    .toArray();
+  if (nearest.length < nearestCallers) return nearest;
+  return [...nearest, ...namesAlong((link) => isFollowed(graph, link, 'doubtful'))];
+}
+
+/**
  * Checks symbols that no test reaches in the graph against the files that the graph did not read. It returns why
  * the answer is `unknown` for each one that such a file names, or whose callers an unread test names.
  */
@@ -61,24 +78,24 @@ export async function findReasonsToDoubt(
   untested: readonly GraphSymbol[],
 ): Promise<Map<GraphSymbol, Message>> {
   const { graph } = side;
-  const callersOf = (symbol: GraphSymbol) =>
-    walkBack(graph, symbol, ({ doubt }) => !doubt)
-      .flatMap((steps) => steps.flatMap(({ from }) => (typeof from === 'string' ? [] : from.name)))
-      .take(maxCallersNamed)
-      .toArray();
-  const callers = new Map(untested.map((symbol) => [symbol, callersOf(symbol)]));
-  const names = new Set([...untested.map(({ name }) => name), ...[...callers.values()].flat()]);
+  const callers = new Map(untested.map((symbol) => [symbol, namesOfCallers(graph, symbol)]));
   // The graph knows every word of a source file with syntax errors, and has already followed them.
-  const unread = await findUnreadFiles(context, side, names, {
-    ...withoutProse,
-    needsBrokenFiles: () => false,
-  });
+  const options = { ...withoutProse, needsBrokenFiles: () => false };
+  const isTest = (path: string) => isTestFile(graph, path);
+  const [inAnyFile, inTests] = await Promise.all([
+    findUnreadFiles(
+      context,
+      side,
+      untested.map(({ name }) => name),
+      options,
+    ),
+    findUnreadFiles(context, side, [...callers.values()].flat(), { ...options, among: isTest }),
+  ]);
   const reasons = new Map<GraphSymbol, Message>();
   for (const [symbol, others] of callers) {
-    for (const name of [symbol.name, ...others]) {
-      const file = inOrder(graph, unread.get(name)).find(
-        ({ path }) => name === symbol.name || roleOf(graph, path) === 'test',
-      );
+    const searches = [[symbol.name, inAnyFile] as const, ...others.map((name) => [name, inTests] as const)];
+    for (const [name, unread] of searches) {
+      const [file] = inOrder(graph, unread.get(name));
       if (file && !reasons.has(symbol)) reasons.set(symbol, describeUnread(name, file));
     }
   }

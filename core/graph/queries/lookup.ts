@@ -1,9 +1,11 @@
 import { fullName } from '../../schemas/graph';
-import { msg } from '../../schemas/message';
+import { joinMessages, msg } from '../../schemas/message';
 import { isWithin } from '../../schemas/paths';
 import { Refusal } from '../../schemas/refusal';
 import { firstFew } from '../../schemas/text';
 import type { Graph, GraphSymbol } from '../graph';
+import { otherFilesAt, otherWorkingPaths } from '../index/graph-cache';
+import { isInstalledCode } from '../parse/file-type';
 import { prefer } from '../prefer';
 import type { SourcedContext } from './cite';
 import { findUnreadUsers, listUnread } from './gaps';
@@ -65,6 +67,11 @@ function search(graph: Graph, query: string, path?: string): GraphSymbol[] {
     .map(({ symbol }) => symbol);
 }
 
+async function hasInstalledCode({ repository, signal, source }: SourcedContext): Promise<boolean> {
+  if (typeof source !== 'object') return otherWorkingPaths(repository).some(isInstalledCode);
+  return (await otherFilesAt(repository, source.commit, signal)).some(([path]) => isInstalledCode(path));
+}
+
 export async function findSymbols(
   graph: Graph,
   { query, path, ...page }: { query: string; path?: string } & Paging,
@@ -75,8 +82,12 @@ export async function findSymbols(
   const name = dotted(query).split('.').at(-1) ?? '';
   const isFound = found.some((symbol) => symbol.name === name);
   const unread = isFound ? [] : await findUnreadUsers(context, { graph, source: context.source }, name);
+  const mayBeInstalled = !isFound && (await hasInstalledCode(context));
   return {
     ...(unread.length > 0 && listUnread(unread)),
+    ...(mayBeInstalled && {
+      note: msg`Dependencies in vendor or node_modules are not in the code graph. Try search_code.`,
+    }),
     symbols: symbols.map((symbol) => ({
       ...toSymbolInfo(symbol),
       signature: symbol.signature,
@@ -105,12 +116,13 @@ function notFound(graph: Graph, { symbol, path, line }: SymbolSelector, sameName
     );
   }
   const similar = search(graph, dotted(symbol).split('.').at(-1) ?? '');
+  const limits = msg`It holds no local variables, outside packages (even in vendor) or files that it cannot parse. Try search_code.`;
   return new Refusal(
     'not_found',
     msg`The code graph has no symbol named ${symbol}.`,
     similar.length > 0
-      ? msg`These have similar names: ${listCandidates(similar)}`
-      : msg`It holds no local variables, outside packages or files that it cannot parse. Try search_code.`,
+      ? joinMessages([limits, msg`These have similar names: ${listCandidates(similar)}`], ' ')
+      : limits,
   );
 }
 

@@ -1,7 +1,7 @@
 import { readShallowCommits } from '../../git/commands/shallow';
 import type { Hotspot, Radar } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
-import { firstFew } from '../../schemas/text';
+import { describePartlyRead } from '../../schemas/not-checked';
 import { type Churn, maxCommits, readChurn } from '../coverage/churn';
 import { fractionCovered, readCoverage, reportBases } from '../coverage/reports';
 import type { Graph, GraphSymbol } from '../graph';
@@ -173,7 +173,7 @@ export async function readRadar(
     const why = doubts.get(id);
     return why ? { ...hotspot, tested: 'unknown', why } : hotspot;
   });
-  const unread = partlyReadFiles(copy).flatMap(({ path }) => path || []);
+
   if (shallow.size > 0) notes.push(msg`This clone is shallow, so older changes are not counted.`);
   if (isCut) {
     notes.push(
@@ -182,6 +182,6 @@ export async function readRadar(
         : msg`This clone lacks the content of older commits, so their changes are not counted.`,
     );
   }
-  if (unread.length > 0) notes.push(msg`These files were not read whole: ${firstFew(unread, 3).join(', ')}`);
+  notes.push(...describePartlyRead(partlyReadFiles(copy)));
   return { hotspots, ...page, period, reports, notes, bases };
 }

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { queryContext } from '../../../testing/graph';
 import { sandbox } from '../../../testing/isolate';
 import type { TestRepository } from '../../../testing/sandbox';
+import { inEnglish } from '../../schemas/message';
 import { openRepository } from '../../settings/trust';
 import type { GraphSource } from '../query';
 import { queries } from './table';
@@ -88,4 +89,44 @@ test('a review says that it did not check a changed copy of a dependency', async
 
   expect(review.notChecked).toEqual([{ reason: 'installed', paths: [path], pathCount: 1 }]);
   expect(review.uncovered).toContainEqual({ path, status: 'modified', reason: 'skipped' });
+});
+
+test('a symbol that is not found may be in a copy of a dependency, and the answer says so', async () => {
+  const project = sandbox.repository();
+  const before = project.commit('Add', { 'a.go': 'package a\nfunc Totals() {}' });
+  const after = project.commit('Copy', { 'vendor/example.com/lib/a.go': 'package lib\nfunc Total() {}' });
+  const context = queryContext(await openRepository(project.root));
+  const noteOn = async (query: string, commit?: string) =>
+    inEnglish(await queries.findSymbols(context, { query, commit })).note;
+
+  for (const commit of [undefined, after]) expect(await noteOn('Total', commit)).toContain('in vendor');
+  expect([await noteOn('Total', before), await noteOn('Totals')]).toEqual([undefined, undefined]);
+  const refusal = await queries.callers(context, { symbol: 'Total' }).catch((error) => error.toJSON());
+  expect(JSON.stringify(inEnglish(refusal))).toMatch(/even in vendor.*similar names: Totals/);
+});
+
+test('a review admits a deleted file that it could not read, and counts the files past its list', async () => {
+  const project = sandbox.repository();
+  const from = project.commit('Add', { 'huge.js': `function total() {}${' '.repeat(1024 ** 2)}` });
+  const pages = Object.fromEntries(Array.from({ length: 202 }, (_, page) => [`${page}.html`, `${page}`]));
+  const to = project.commit('Change', { ...pages, 'huge.js': null });
+  const context = queryContext(await openRepository(project.root));
+
+  const review = await queries.review(context, { comparison: { kind: 'commits', from, to } });
+
+  expect(review.notChecked).toEqual([{ reason: 'too_large', paths: ['huge.js'], pathCount: 1 }]);
+  expect([review.uncovered.length, review.moreUncovered]).toEqual([200, 3]);
+});
+
+test('an unread test that names the farthest of many callers makes a function’s tests unknown', async () => {
+  const chain = Array.from({ length: 120 }, (_, at) => `function step${at + 1}() { step${at}(); }`);
+  const project = sandbox
+    .repository()
+    .write({ 'a.js': ['function step0() {}', ...chain].join('\n'), 'run.lua': 'step120()' });
+  const context = queryContext(await openRepository(project.root));
+  const tested = async () => (await queries.impact(context, { symbol: 'step0', depth: 1 })).tested;
+
+  expect(await tested()).toBe('no');
+  project.write({ 'tests/run.lua': 'step120()' });
+  expect(await tested()).toBe('unknown');
 });

@@ -61,10 +61,18 @@ function stampFiles({ root }: Repository, paths: readonly string[]): WorkingFile
   });
 }
 
+interface UnreadOptions {
+  /** The search is much faster without prose, which names most symbols. */
+  withProse?: boolean;
+  /** Says for which names the source files with syntax errors matter. Only parsing each file that has the name finds those. */
+  needsBrokenFiles?(name: string): boolean;
+  /** Limits the search to some files. */
+  among?(path: string): boolean;
+}
+
 /**
  * Finds, for each name, the files that have it as a word and that the graph did not read whole. It is one search
- * for all the names, and is much faster without prose, which names most symbols. `needsBrokenFiles` says for which
- * names the source files with syntax errors matter, since only parsing each file that has the name finds those.
+ * for all the names.
  *
  * What could not be searched is listed under every name: a file as `unreadable` or `not_searched`, and with an
  * empty path, `withheld` if the sharing policy keeps files back and `search_failed` if the search did not end.
@@ -73,7 +81,7 @@ export async function findUnreadFiles(
   { repository, signal, shared }: QueryContext,
   { graph, source }: SourcedGraph,
   names: Iterable<string>,
-  { withProse = true, needsBrokenFiles = (_name: string): boolean => true } = {},
+  { withProse = true, needsBrokenFiles = () => true, among = () => true }: UnreadOptions = {},
 ): Promise<Map<string, UnreadFile[]>> {
   const found = new Map(Array.from(names, (name): [string, UnreadFile[]] => [name, []]));
   const rev = typeof source === 'object' ? source.commit : undefined;
@@ -97,7 +105,10 @@ export async function findUnreadFiles(
     const { deny } = shared ? await readTeamRules(repository) : { deny: [] };
     const withholds = shared ? nameCheckOf(graph, repository, deny) : undefined;
     const isUnread = (path: string) =>
-      (!fileTypeOf(path) || partlyRead.has(path)) && !isInstalled(path) && (withProse || !isProse(path));
+      (!fileTypeOf(path) || partlyRead.has(path)) &&
+      !isInstalled(path) &&
+      (withProse || !isProse(path)) &&
+      among(path);
     const listWorking = () => [...otherWorkingPaths(repository), ...partlyRead].filter(isUnread);
     const listAt = async (commit: string) =>
       [

@@ -1,4 +1,4 @@
-import type { Break } from '../../schemas/graph';
+import { type Break, mostBreaks } from '../../schemas/graph';
 import { english } from '../../schemas/message';
 import type { MergeStep } from '../../schemas/plan';
 import type { Fault } from '../faults/fault';
@@ -9,8 +9,6 @@ import type { QueryContext } from '../query';
 import { compareSides } from './compare';
 import { findNotChecked } from './not-checked';
 import { Origin, Side } from './side';
-
-const mostBreaks = 50;
 
 const placeOf = ({ site }: Fault) => `${site.path}:${site.line}`;
 

@@ -31,9 +31,9 @@ export async function findNotChecked(
     needsBrokenFiles: (name) => shared.has(name),
   });
   const all: { path: string; reason: NotChecked['reason'] }[] = [
-    ...files.flatMap(({ path, reason }) => {
+    ...files.flatMap(({ path, status, reason }) => {
       if (isInstalledCode(path)) return { path, reason: 'installed' as const };
-      const file = after.graph.file(path);
+      const file = (status === 'deleted' && reason === 'skipped' ? before : after).graph.file(path);
       if (reason === 'skipped') return file ? { path, reason: file.skipped ?? ('unreadable' as const) } : [];
       return file?.hasErrors ? { path, reason: 'syntax_errors' as const } : [];
     }),

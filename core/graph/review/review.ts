@@ -148,6 +148,8 @@ export async function reviewCompared(
     symbols,
     risks: page.risks,
     uncovered: skip === 0 ? uncovered.slice(0, limits.uncovered) : [],
+    ...(skip === 0 &&
+      uncovered.length > limits.uncovered && { moreUncovered: uncovered.length - limits.uncovered }),
     notChecked,
     totalSymbols: changes.length,
     totalRisks: risks.length,
