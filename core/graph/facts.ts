@@ -290,7 +290,7 @@ export interface RouteFact {
 }
 
 /** A factory or a class that a framework uses wherever a type or a token is injected. */
-export interface ProviderFact {
+interface ProviderFact {
   /** The name of the type or token. The file must also have a use of this name. */
   name: string;
   token: Expr;

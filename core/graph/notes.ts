@@ -1,5 +1,4 @@
 import type { Encoding } from '../schemas/reading';
-import type { Role } from './graph';
 
 /** A string that looks like the path of a URL. `*` stands for a part that is only known at run time. */
 export type UrlNote = [line: number, path: string, method?: string];
@@ -46,7 +45,7 @@ export interface GraphNotes {
   /** Yields the files of a kind, opening one at a time. To list those with errors, it parses every file. */
   filesWith(kind: NotedKind, among?: (path: string) => boolean): IteratorObject<string>;
   /** Returns the role that `.gitattributes` gives a file, if it gives one. */
-  declaredRole(path: string): Extract<Role, 'product' | 'generated'> | undefined;
+  declaredRole(path: string): 'product' | 'generated' | undefined;
 }
 
 export const noNotes: GraphNotes = {

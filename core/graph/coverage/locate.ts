@@ -3,7 +3,7 @@ import { foldersOf } from '../../schemas/paths';
 import type { ParsedReport } from './formats';
 
 /** The project that a report is matched to. */
-export interface ReportedProject {
+interface ReportedProject {
   root: string;
   paths: ReadonlySet<string>;
 }

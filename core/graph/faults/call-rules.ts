@@ -21,7 +21,7 @@ export interface CheckedCall {
 }
 
 /** A call whose statement is older than the signature that it now meets. */
-export interface OutdatedCall extends CheckedCall {
+interface OutdatedCall extends CheckedCall {
   former: Signature;
   /** Gives a type of the old signature the names that it has now. */
   renamed(type: string): string;

@@ -2,7 +2,7 @@ import type { UseSite } from '../graph';
 import { childInField, namedChildren, nodeAt, type OutlineNode, readOutline } from '../syntax/outline';
 import { countWhile, type SourceText } from '../syntax/source-text';
 
-export interface Argument {
+interface Argument {
   keyword: string | undefined;
   /** What kind of value it is, if it is written as a literal. */
   literal: 'text' | 'number' | 'boolean' | undefined;

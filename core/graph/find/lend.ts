@@ -1,7 +1,7 @@
 import { sum } from '../sum';
 import type { Corpus, CorpusFile } from './corpus';
 import { TermTable } from './file-index';
-import type { RankedPassage } from './rank';
+import type { RankedPassage } from './score-passages';
 import { weights } from './weights';
 
 /** Only the best tests and documents lend. */

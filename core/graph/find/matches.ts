@@ -18,7 +18,7 @@ export interface Sought {
 }
 
 /** Where one file has one term. */
-export interface Hit {
+interface Hit {
   postings?: Int32Array;
   inName?: true;
   inFolder?: true;

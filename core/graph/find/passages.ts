@@ -17,7 +17,7 @@ export interface Definition {
 }
 
 /** A run of lines that is ranked as one, with the definition that it belongs to. */
-export interface Passage {
+interface Passage {
   startLine: number;
   endLine: number;
   owner: Definition | undefined;

@@ -13,7 +13,7 @@ import { relatedTo } from './thesaurus';
 import { weights } from './weights';
 
 /** One way in which a file may say what a word of the question says. */
-export interface Wording {
+interface Wording {
   term: Term;
   stem: string;
   /** 1 for the question's own word, and less for a word that may mean the same. */
@@ -21,7 +21,7 @@ export interface Wording {
 }
 
 /** One idea of a question. A file is scored by the best of its wordings. */
-export interface Concept {
+interface Concept {
   wordings: Wording[];
   weight: number;
   /** It is a guess at how code joins the question's words, so a file loses nothing by lacking it. */
@@ -29,7 +29,7 @@ export interface Concept {
 }
 
 /** A word of the question that may be the name of something. */
-export interface Name {
+interface Name {
   text: string;
   definition: Term;
   spelling: Term;

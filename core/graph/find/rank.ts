@@ -1,16 +1,12 @@
 import { sum } from '../sum';
-import type { Corpus, CorpusFile } from './corpus';
+import type { Corpus } from './corpus';
 import { findLentScores } from './lend';
 import { findMatches } from './matches';
 import type { Question } from './question';
 import { scoreFile } from './score-file';
-import { findDefinitions, type ScoredPassage, scorePassages } from './score-passages';
+import { findDefinitions, type RankedPassage, scorePassages } from './score-passages';
 import { standingOf } from './standing';
 import { weights } from './weights';
-
-export interface RankedPassage extends ScoredPassage {
-  file: CorpusFile;
-}
 
 /** Only the files that score best as a whole have their passages scored. */
 export const mostResults = 100;

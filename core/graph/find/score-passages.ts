@@ -1,13 +1,18 @@
 import { sum } from '../sum';
+import type { CorpusFile } from './corpus';
 import { countOf, definitionStrength, type IndexedPassage, isInName, passageOf } from './file-index';
 import { type Match, type Matches, rarityAmong } from './matches';
 import type { Question } from './question';
 import { saturate } from './score-file';
 import { weights } from './weights';
 
-export interface ScoredPassage {
+interface ScoredPassage {
   passage: IndexedPassage;
   score: number;
+}
+
+export interface RankedPassage extends ScoredPassage {
+  file: CorpusFile;
 }
 
 /** Returns the passages of a file that define a name of the question, each with how much that counts. */

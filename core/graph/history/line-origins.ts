@@ -17,7 +17,7 @@ interface Origin {
   originalLine: number;
 }
 
-export interface FollowedBlame extends Blame {
+interface FollowedBlame extends Blame {
   /** The commits that were passed through, those nearest to the present first. */
   passed: PassedCommit[];
   /** Some lines were not followed, because too many commits had to be examined. */

@@ -10,7 +10,7 @@ import type { ParsedFiles, PastFiles } from './past-files';
 const limits = { searched: 1000, parsed: 60 };
 
 /** Some of the files that a commit changed, with their symbols matched to those in its parent. */
-export interface MatchedFiles {
+interface MatchedFiles {
   before: ParsedFiles;
   after: ParsedFiles;
   identity: Identity;

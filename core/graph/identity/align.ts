@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 
 /** A run of items that differs between two lists: `old` was replaced by `now`. */
-export interface Difference<Item> {
+interface Difference<Item> {
   old: Item[];
   now: Item[];
 }

@@ -6,7 +6,7 @@ import { isCovered, joinSpans, type SourceText, type Span } from '../syntax/sour
 import { FileTokens, type Token } from './tokens';
 
 /** A changed file on one side of a change, with its symbols. */
-export interface FileSymbols {
+interface FileSymbols {
   source: SourceText;
   symbols: readonly GraphSymbol[];
 }

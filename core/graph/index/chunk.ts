@@ -1,8 +1,15 @@
 import { hash as digest } from 'node:crypto';
 import { crc32 } from 'node:zlib';
+import type { Encoding } from '../../schemas/reading';
 import { WeakValues } from './weak-values';
 
 export type ListedFile = readonly [path: string, hash: string];
+
+/** Splits a listed hash into the file's own, and the encoding that it is to be read in. */
+export function splitHash(listed: string): { hash: string; encoding: Encoding | undefined } {
+  const [hash = '', encoding] = listed.split('|');
+  return { hash, encoding };
+}
 
 /** The number of bits that hold a file's position in its chunk. */
 export const positionBits = 8;

@@ -1,16 +1,9 @@
 import type { Repository } from '../../git/repository';
 import { readEncodingAttributes } from '../../reader/declared-encoding';
-import type { Encoding } from '../../schemas/reading';
 import type { GraphSource } from '../query';
 import type { HashChange } from './file-list';
 import type { IndexedFiles } from './indexed-sources';
 import { termFinder } from './term-finder';
-
-/** Splits a listed hash into the file's own, and the encoding that it is to be read in. */
-export function splitHash(listed: string): { hash: string; encoding: Encoding | undefined } {
-  const [hash = '', encoding] = listed.split('|');
-  return { hash, encoding };
-}
 
 /**
  * Asks Git about the files that are not UTF-8, which most projects have none of. It returns a hash for each one

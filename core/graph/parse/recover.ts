@@ -8,7 +8,7 @@ interface Lines {
 }
 
 /** What parsing found in a text with errors. */
-export interface Damage {
+interface Damage {
   /** The lines of each error. */
   errors: Lines[];
   /** The text has a bracket that is not paired, so the code itself is probably at fault, and not the grammar. */

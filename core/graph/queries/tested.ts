@@ -8,7 +8,7 @@ import { findNearestTest, isFollowed, type Step, walkBack } from './reach/search
 import { isInTestCode, testCaseAt } from './reach/test-cases';
 import { roleOf, roleOfSymbol } from './roles';
 
-export interface TestVerdict {
+interface TestVerdict {
   tested: 'yes' | 'no' | 'unknown';
   /** Why the answer is `unknown`. */
   why?: Message;
@@ -18,7 +18,7 @@ export interface TestVerdict {
   mayHaveNearerTest?: true;
 }
 
-export interface FoundTests extends TestVerdict {
+interface FoundTests extends TestVerdict {
   /** One row for each test case, with certain ones first and then the nearest. */
   tests: ReachingTest[];
   testCount: number;

@@ -1,7 +1,7 @@
 import { fileScope, type ScopeId, type UseFact } from '../facts';
 import type { UnresolvedUse } from '../graph';
 import { lastName } from '../parse/summarize';
-import type { Evaluator } from './evaluate';
+import type { Evaluator } from './evaluator';
 import type { Hierarchy } from './hierarchy';
 import { memoize } from './memoize';
 import { type CompilationUnit, type Declaration, isWhole } from './unit';

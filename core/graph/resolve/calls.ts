@@ -1,7 +1,7 @@
 import { callKey } from '../facts';
 import { prefer } from '../prefer';
-import type { Evaluator } from './evaluate';
-import { type Arguments, acceptsArguments, type Callable, chooseOverloads, isCallable } from './overloads';
+import type { Arguments, Callable, Calls, Evaluator } from './evaluator';
+import { acceptsArguments, chooseOverloads, isCallable } from './overloads';
 import { instanceOf } from './types';
 import { type CompilationUnit, type Declaration, hasCallableKind, hasMembers } from './unit';
 import {
@@ -24,8 +24,7 @@ const maxSignatures = 4;
 const hasRest = ({ unit, parameters }: ValueOf<'function'>) =>
   unit.facts.expressions.at(parameters.at(-1) ?? 0)?.[0] === 'rest';
 
-/** Infers the results of calls and the parameter types of callbacks. */
-export class CallResolver {
+export class CallResolver implements Calls {
   constructor(readonly evaluator: Evaluator) {}
 
   result(callee: Value, args: Arguments, from: CompilationUnit): Value {
@@ -34,12 +33,10 @@ export class CallResolver {
     );
   }
 
-  /** Returns the type of a function's parameter. */
   parameter(callee: Value, position: number): Value {
     return union(this.#callees(callee).map((option) => this.#parameterOf(option, position, [])));
   }
 
-  /** Returns the type that a call of `count` arguments expects after the `earlier` ones. */
   argument(callee: Value, count: number, earlier: Arguments): Value {
     return union(
       this.#callees(callee, count).map((option) => this.#parameterOf(option, earlier.length, earlier)),

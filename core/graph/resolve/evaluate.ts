@@ -2,6 +2,7 @@ import type { Expr, Expression } from '../facts';
 import { lastName } from '../parse/summarize';
 import { CallResolver } from './calls';
 import type { Catalog } from './catalog';
+import type { Evaluator } from './evaluator';
 import { sumOf } from './fit';
 import { MemberResolver } from './members';
 import { NameResolver } from './names';
@@ -27,11 +28,7 @@ const maxDepth = 150;
 const maxIndirections = 12;
 const awaitable = /^(?:Promise|PromiseLike|Task|ValueTask|Future|Awaitable|Coroutine)$/;
 
-/**
- * Evaluates the expressions in files' facts to `Value`s, and caches the results. It is the graph's type
- * inference, and is the same for every language.
- */
-export class Evaluator {
+export class ExpressionEvaluator implements Evaluator {
   readonly names = new NameResolver(this);
   readonly types = new TypeResolver(this);
   readonly calls = new CallResolver(this);
@@ -41,8 +38,8 @@ export class Evaluator {
   readonly #substitutions = new Map<string, Substitution | undefined>();
   readonly #idOf = valueIds();
   readonly #pending: number[] = [];
-  /** Counts the times that a search went round in a circle and was cut short. What was found meanwhile may be incomplete. */
-  shortCuts = 0;
+
+  cutSearches = 0;
 
   constructor(readonly catalog: Catalog) {}
 
@@ -64,7 +61,7 @@ export class Evaluator {
       !values[node[1]] &&
       this.#pending.includes(expressionKey(unit, node[1]));
     if (this.#pending.length > maxDepth || isOwnBase || this.#pending.includes(key)) {
-      this.shortCuts++;
+      this.cutSearches++;
       return unknownValue;
     }
     this.#pending.push(key);
@@ -78,7 +75,6 @@ export class Evaluator {
     }
   }
 
-  /** Replaces a variable or field with the value that it holds, and a type parameter with its bound. */
   dereference(value: Value, depth = 0): Value {
     if (depth > maxIndirections) return unknownValue;
     if (value.kind !== 'symbol' && value.kind !== 'variable' && value.kind !== 'union') return value;
@@ -106,7 +102,6 @@ export class Evaluator {
     return this.#members.of(of, name, from);
   }
 
-  /** Returns the substitution for a type's arguments. Equal arguments share one, and so share what it has cached. */
   substitution(type: Declaration, args: readonly Value[]): Substitution | undefined {
     if (args.length === 0) return undefined;
     const key = `${type.unit.id} ${type.id} ${args.map(this.#idOf)}`;
@@ -121,7 +116,6 @@ export class Evaluator {
     );
   }
 
-  /** Returns an instance of this type, with these type arguments. */
   instantiate(type: Value, args: readonly Value[], from: CompilationUnit): Value {
     const options = optionsOf(type);
     const types = options.filter(

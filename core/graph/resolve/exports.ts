@@ -1,5 +1,5 @@
 import type { Export } from '../graph';
-import type { Evaluator } from './evaluate';
+import type { Evaluator } from './evaluator';
 import type { CompilationUnit } from './unit';
 import { optionsOf, symbolsOf, type Value } from './value';
 

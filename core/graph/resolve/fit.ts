@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { callKey } from '../facts';
-import type { Evaluator } from './evaluate';
+import type { Evaluator } from './evaluator';
 import type { CompilationUnit, Declaration } from './unit';
 import { externalValue, optionsOf, union, unknownValue, type Value, type ValueOf } from './value';
 

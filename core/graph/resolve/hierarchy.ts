@@ -1,5 +1,5 @@
 import { unknown } from '../facts';
-import type { Evaluator } from './evaluate';
+import type { Evaluator } from './evaluator';
 import { memoize } from './memoize';
 import { instanceOf } from './types';
 import { type Declaration, hasCallableKind, hasMembers, isInTraitBlock } from './unit';

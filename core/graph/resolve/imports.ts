@@ -1,5 +1,5 @@
 import type { Import, Use } from '../graph';
-import type { Evaluator } from './evaluate';
+import type { Evaluator } from './evaluator';
 import type { CompilationUnit, Declaration } from './unit';
 
 /**

@@ -1,5 +1,5 @@
 import { aliasesIn } from './catalog';
-import type { Evaluator } from './evaluate';
+import type { Evaluator } from './evaluator';
 import { memoize } from './memoize';
 import type { CompilationUnit, Declaration } from './unit';
 import { symbolsOf } from './value';

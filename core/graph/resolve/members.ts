@@ -1,5 +1,5 @@
 import { delegateKey } from '../facts';
-import type { Evaluator } from './evaluate';
+import type { Evaluator } from './evaluator';
 import { instanceOf } from './types';
 import { type CompilationUnit, type Declaration, hasMembers, isWhole } from './unit';
 import {

@@ -1,6 +1,6 @@
 import { type Binding, type ScopeId, unknown } from '../facts';
 import type { Language } from '../language';
-import type { Evaluator } from './evaluate';
+import type { Evaluator, NameQuery, Names } from './evaluator';
 import { memoize } from './memoize';
 import { type CompilationUnit, hasMembers } from './unit';
 import {
@@ -13,11 +13,6 @@ import {
   type Value,
 } from './value';
 
-interface NameQuery {
-  name: string;
-  typesOnly?: boolean;
-}
-
 /** Keeps the options of a value that are valid where a type is expected. */
 function asType(value: Value | undefined): Value | undefined {
   if (!value) return undefined;
@@ -27,8 +22,7 @@ function asType(value: Value | undefined): Value | undefined {
   return types.length > 0 ? union(types) : undefined;
 }
 
-/** Resolves a name in a scope, a namespace or a module. */
-export class NameResolver {
+export class NameResolver implements Names {
   readonly #searching = new Set<string>();
   /** What was found in each namespace of each language, by name. */
   readonly #shared = memoize((_: Language) =>
@@ -71,15 +65,10 @@ export class NameResolver {
     return global ?? { kind: 'external', name: wanted.name, origin: 'undeclared' };
   }
 
-  /** Looks up a name in the scope's own bindings, ignoring its namespace and its wildcard imports. */
   own(unit: CompilationUnit, id: ScopeId, wanted: NameQuery, substitution?: Substitution): Value | undefined {
     return this.#bound(unit, id, wanted, substitution, () => true);
   }
 
-  /**
-   * Looks up a name in a scope, its namespace and its wildcard imports. With `mayBeExternal`, a wildcard
-   * import of an external package matches every name.
-   */
   inScope(
     unit: CompilationUnit,
     id: ScopeId,
@@ -118,7 +107,7 @@ export class NameResolver {
     const inner: Value | undefined = catalog.hasNamespace(from, name)
       ? { kind: 'namespace', name, from }
       : undefined;
-    const value = this.narrow(found.length > 0 ? union(found) : undefined, wanted) ?? inner;
+    const value = this.#narrow(found.length > 0 ? union(found) : undefined, wanted) ?? inner;
     known.set(wanted.name, value);
     return value;
   }
@@ -128,7 +117,7 @@ export class NameResolver {
     return stubs && this.own(stubs, 0, wanted);
   }
 
-  narrow(value: Value | undefined, { typesOnly }: NameQuery): Value | undefined {
+  #narrow(value: Value | undefined, { typesOnly }: NameQuery): Value | undefined {
     return typesOnly ? asType(value) : value;
   }
 
@@ -140,7 +129,7 @@ export class NameResolver {
     substitution: Substitution | undefined,
   ) {
     const inherited = self.kind === 'instance' ? this.evaluator.types.find(self, wanted.name) : undefined;
-    return this.narrow(inherited, wanted) ?? this.inScope(unit, id, wanted, substitution, false);
+    return this.#narrow(inherited, wanted) ?? this.inScope(unit, id, wanted, substitution, false);
   }
 
   #bound(
@@ -166,7 +155,7 @@ export class NameResolver {
           : value,
       );
     }
-    return values.length > 0 ? this.narrow(union(values), wanted) : undefined;
+    return values.length > 0 ? this.#narrow(union(values), wanted) : undefined;
   }
 
   #inWildcards(
@@ -180,7 +169,7 @@ export class NameResolver {
     if (!wildcards) return undefined;
     const key = `${unit.id} ${id} ${wanted.name}`;
     if (this.#searching.has(key)) {
-      this.evaluator.shortCuts++;
+      this.evaluator.cutSearches++;
       return mayBeExternal && wildcards.includes(unknown) ? unknownValue : undefined;
     }
     this.#searching.add(key);
@@ -188,7 +177,7 @@ export class NameResolver {
     try {
       for (const wildcard of wildcards) {
         const source = this.evaluator.dereference(this.evaluator.evaluate(unit, wildcard, substitution));
-        const found = this.narrow(this.evaluator.member(source, wanted.name, unit), wanted);
+        const found = this.#narrow(this.evaluator.member(source, wanted.name, unit), wanted);
         const kind = found?.kind ?? 'missing';
         if (kind === 'external' || kind === 'unknown')
           fallback = kind === 'external' ? (fallback ?? externalValue) : found;

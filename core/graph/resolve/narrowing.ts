@@ -1,4 +1,4 @@
-import type { Evaluator } from './evaluate';
+import type { Evaluator } from './evaluator';
 import { optionsOf, union, type Value } from './value';
 
 function isSubtype({ types }: Evaluator, type: Value, base: Value): boolean {

@@ -1,14 +1,10 @@
 import { lastName } from '../parse/summarize';
 import { prefer } from '../prefer';
-import type { Evaluator } from './evaluate';
+import type { Arguments, Callable, Evaluator, Overloads } from './evaluator';
 import { type Fit, fitOf, isSameType } from './fit';
 import { instanceOf } from './types';
 import { type Declaration, hasCallableKind, hasMembers, isInTraitBlock } from './unit';
-import { optionsOf, union, unknownValue, type Value, type ValueOf } from './value';
-
-/** A call's arguments. They are evaluated lazily, because only overloaded, generic and external functions need them. */
-export type Arguments = readonly (() => Value)[];
-export type Callable = ValueOf<'symbol'>;
+import { optionsOf, union, unknownValue, type Value } from './value';
 
 /** One way to pass a call's arguments to an overload. */
 interface Match {
@@ -54,29 +50,29 @@ function parameterNames({ unit: { facts }, fact }: Declaration): string {
   return parameters.map((parameter) => lastName(facts, parameter)).join();
 }
 
-/** Finds the overloads that a call may mean, and chooses among them by the types of its arguments. */
-export class OverloadResolver {
+export class OverloadResolver implements Overloads {
   constructor(readonly evaluator: Evaluator) {}
 
-  parametersOf({ symbol: { unit, fact }, substitution }: Pick<Callable, 'symbol' | 'substitution'>): Value[] {
+  #parametersOf({
+    symbol: { unit, fact },
+    substitution,
+  }: Pick<Callable, 'symbol' | 'substitution'>): Value[] {
     const signature = unit.facts.expressions.at(fact.value ?? 0);
     const [, , ...parameters] = signature?.[0] === 'function' ? signature : [];
     return parameters.map((parameter) => this.evaluator.evaluate(unit, parameter, substitution));
   }
 
-  /** Checks whether two methods may have the same parameters, as an override and its base do. */
   mayMatch(
     one: Pick<Callable, 'symbol' | 'substitution'>,
     other: Pick<Callable, 'symbol' | 'substitution'>,
   ): boolean {
-    const [ones, others] = [this.parametersOf(one), this.parametersOf(other)];
+    const [ones, others] = [this.#parametersOf(one), this.#parametersOf(other)];
     return (
       ones.length === others.length &&
       ones.every((type, at) => isSameType(type, others[at] ?? unknownValue) !== false)
     );
   }
 
-  /** Returns the overloads that take this many arguments, with those that the receiver inherits. */
   withInherited(found: readonly Callable[], count: number | null): Callable[] {
     const { types } = this.evaluator;
     const fitting = found.filter(({ symbol }) => acceptsArguments(symbol, count));
@@ -107,7 +103,6 @@ export class OverloadResolver {
     return fitting;
   }
 
-  /** Returns the overloads that the arguments may choose, by Java's rules. It is empty if they fit none. */
   byTypes(callables: readonly Callable[], args: Arguments): Callable[] {
     const { evaluator } = this;
     const given = args.map((arg) =>
@@ -156,7 +151,7 @@ export class OverloadResolver {
 
   #matchesOf(callable: Callable, given: readonly Value[]): Match[] {
     const { evaluator } = this;
-    const declared = this.parametersOf(callable);
+    const declared = this.#parametersOf(callable);
     const match = (types: readonly Value[], isSpread: boolean): Match[] => {
       const fits: Fit[] = given.map((argument, at) => fitOf(evaluator, argument, types[at] ?? unknownValue));
       if (fits.includes('no')) return [];

@@ -1,7 +1,7 @@
 import type { UseFact } from '../facts';
 import { familyOf } from '../language';
 import { prefer } from '../prefer';
-import type { Evaluator } from './evaluate';
+import type { Evaluator } from './evaluator';
 import { memoize } from './memoize';
 import type { CompilationUnit, Declaration } from './unit';
 import { optionsOf, symbolsOf, type Value } from './value';

@@ -1,7 +1,7 @@
 import type { UseFact } from '../facts';
 import type { Graph, GraphFile, GraphSymbol, UnresolvedUse, Use, UseSite } from '../graph';
 import { Catalog } from './catalog';
-import { Evaluator } from './evaluate';
+import { ExpressionEvaluator } from './evaluate';
 import { exportsOf } from './exports';
 import { hierarchyOf } from './hierarchy';
 import { importerFinder } from './importers';
@@ -62,7 +62,7 @@ export function resolveGraph(
   { onlyCertain = false }: ResolverOptions = {},
 ): Graph {
   const catalog = new Catalog(sources);
-  const evaluator = new Evaluator(catalog);
+  const evaluator = new ExpressionEvaluator(catalog);
   const hierarchy = hierarchyOf(evaluator);
   const resolve = targetFinder(evaluator, hierarchy, onlyCertain);
   const providersOf = providerFinder(evaluator);

@@ -1,7 +1,7 @@
 import { type Expr, fileScope, type MountFact, unknown } from '../facts';
 import type { Graph, GraphRoute, GraphSymbol } from '../graph';
 import { lastName } from '../parse/summarize';
-import type { Evaluator } from './evaluate';
+import type { Evaluator } from './evaluator';
 import { memoize } from './memoize';
 import { instanceOf } from './types';
 import type { CompilationUnit, Declaration } from './unit';

@@ -1,5 +1,5 @@
 import type { UseFact } from '../facts';
-import type { Evaluator } from './evaluate';
+import type { Evaluator } from './evaluator';
 import { memoize } from './memoize';
 import { type CompilationUnit, type Declaration, hasCallableKind } from './unit';
 import { optionsOf, symbolsOf, type Value } from './value';

@@ -1,6 +1,6 @@
 import type { Expr, ScopeId } from '../facts';
 import { lastName } from '../parse/summarize';
-import type { Evaluator } from './evaluate';
+import type { Evaluator, Instance, Types } from './evaluator';
 import { type CompilationUnit, type Declaration, hasCallableKind, hasMembers } from './unit';
 import {
   expressionKey,
@@ -11,7 +11,6 @@ import {
   union,
   unknownValue,
   type Value,
-  type ValueOf,
 } from './value';
 
 /** One declaration or extension that contributes members or bases to a type. */
@@ -22,12 +21,9 @@ interface TypePart {
   symbol: Declaration;
 }
 
-type Instance = ValueOf<'instance'>;
-
 export const instanceOf = (symbol: Declaration): Instance => symbol.instance;
 
-/** Resolves the members and bases of classes, interfaces, enums and modules. */
-export class TypeResolver {
+export class TypeResolver implements Types {
   readonly #parts = new Map<Declaration, TypePart[]>();
   /** The types whose parts are still being sought. */
   readonly #unfinished: Declaration[] = [];
@@ -39,7 +35,6 @@ export class TypeResolver {
 
   constructor(readonly evaluator: Evaluator) {}
 
-  /** Returns an instance of the type whose body contains the scope. */
   enclosingType(unit: CompilationUnit, start: ScopeId): Value {
     for (let id: ScopeId | undefined = start; id !== undefined; id = unit.scope(id).parent) {
       const { owner, extension } = unit.scope(id);
@@ -53,14 +48,12 @@ export class TypeResolver {
     return unknownValue;
   }
 
-  /** Returns the type that a symbol is a member of. */
   ownerOf({ unit, fact }: Declaration): Declaration | undefined {
     const { owner, extension } = unit.scope(fact.scope);
     const type = owner !== undefined || extension ? this.enclosingType(unit, fact.scope) : undefined;
     return type?.kind === 'instance' ? type.symbol : undefined;
   }
 
-  /** Returns a type's declarations. A partial or reopened class has several. */
   declarations(symbol: Declaration): Declaration[] {
     return [...new Set(this.#partsOf(symbol).map((part) => part.symbol))];
   }
@@ -68,9 +61,9 @@ export class TypeResolver {
   /** Runs `work` once for a key, unless its result may be incomplete. */
   #cached<Key, Result>(known: Map<Key, Result>, key: Key, work: () => Result): Result {
     if (known.has(key)) return known.get(key) as Result;
-    const { shortCuts } = this.evaluator;
+    const { cutSearches } = this.evaluator;
     const result = work();
-    if (this.evaluator.shortCuts === shortCuts) known.set(key, result);
+    if (this.evaluator.cutSearches === cutSearches) known.set(key, result);
     return result;
   }
 
@@ -87,7 +80,6 @@ export class TypeResolver {
     );
   }
 
-  /** Returns a type's own members, without inherited ones. */
   membersOf(symbol: Declaration): Declaration[] {
     return this.#partsOf(symbol).flatMap(({ unit, scope }) =>
       (scope === undefined ? [] : unit.scope(scope).bindings).flatMap(({ value }) => {
@@ -106,16 +98,12 @@ export class TypeResolver {
     return [];
   }
 
-  /**
-   * Yields a type and its bases in the order in which members are looked up. Each base comes once, after
-   * every type that extends it, and interfaces come after classes.
-   */
   linearize(type: Instance): IteratorObject<Value> {
     return this.#orders.get(type)?.values() ?? this.#walkBases(type);
   }
 
   *#walkBases(type: Instance): Generator<Value> {
-    const [order, { shortCuts }]: [Value[], Evaluator] = [[], this.evaluator];
+    const [order, { cutSearches }]: [Value[], Evaluator] = [[], this.evaluator];
     const seen = new Set<Declaration>();
     const [first, later]: [Value[], Value[]] = [[type], []];
     for (let next = first.shift(); next; next = first.shift() ?? later.shift()) {
@@ -130,10 +118,9 @@ export class TypeResolver {
       first.unshift(...bases.filter((base) => !isInterface(base)));
       later.push(...bases.filter(isInterface));
     }
-    if (this.evaluator.shortCuts === shortCuts) this.#orders.set(type, order);
+    if (this.evaluator.cutSearches === cutSearches) this.#orders.set(type, order);
   }
 
-  /** Checks whether a type may have members that neither the repository nor the stubs declare. */
   isOpen(type: Instance): boolean {
     return this.linearize(type).some(
       (base) =>
@@ -141,7 +128,6 @@ export class TypeResolver {
     );
   }
 
-  /** Checks whether a base is an external one that is known to add no members of its own. */
   isPlain(base: Value, { language }: CompilationUnit): boolean {
     const name =
       base.kind === 'instance'
@@ -150,7 +136,6 @@ export class TypeResolver {
     return Boolean(name && language.plainBases?.test(name));
   }
 
-  /** Finds a member that the type declares, or inherits from the repository or the stubs. */
   find(type: Instance, name: string, isStatic = false, onlyInherited = false): Value | undefined {
     if (isStatic || onlyInherited) return this.#find(type, name, isStatic, onlyInherited);
     const known = this.#members.get(type) ?? new Map<string, Value | undefined>();
@@ -276,7 +261,7 @@ export class TypeResolver {
 
   #partsOf(symbol: Declaration): readonly TypePart[] {
     const known = this.#parts.get(symbol);
-    if (known && this.#unfinished.includes(symbol)) this.evaluator.shortCuts++;
+    if (known && this.#unfinished.includes(symbol)) this.evaluator.cutSearches++;
     if (known) return known;
     const partOf = (part: Declaration): TypePart => ({
       unit: part.unit,

@@ -5,7 +5,6 @@ import { bindingFinder } from '../parse/bindings';
 import { factsOf, type ParsedFile } from '../parse/parsed';
 import { lastName } from '../parse/summarize';
 import type { SourceFile } from './sources';
-import type { ValueOf } from './value';
 
 const typeKinds: ReadonlySet<SymbolKind> = new Set(['class', 'interface', 'enum', 'module']);
 const callableKinds: ReadonlySet<SymbolKind> = new Set(['function', 'method', 'constructor']);
@@ -14,6 +13,12 @@ export const hasMembers = ({ kind }: GraphSymbol) => typeKinds.has(kind);
 /** Checks whether all of a file was understood, so that a name that it does not show is not in it. */
 export const isWhole = ({ parsed: { summary } }: SourceFile) => !summary.skipped && !summary.hasErrors;
 export const hasCallableKind = ({ kind }: GraphSymbol) => callableKinds.has(kind);
+
+interface PlainInstance {
+  kind: 'instance';
+  symbol: Declaration;
+  args: readonly [];
+}
 
 /**
  * A symbol with its file and its stored fact, which the resolver needs. Neither is a property of its own, so that a
@@ -38,7 +43,7 @@ export class Declaration implements GraphSymbol {
   readonly entry: boolean;
   readonly #unit: CompilationUnit;
   readonly #fact: SymbolFact;
-  #instance: ValueOf<'instance'> | undefined;
+  #instance: PlainInstance | undefined;
 
   constructor(
     unit: CompilationUnit,
@@ -68,7 +73,7 @@ export class Declaration implements GraphSymbol {
   }
 
   /** A value of this type, with no type arguments. It is always the same object, so results can be cached by it. */
-  get instance(): ValueOf<'instance'> {
+  get instance(): PlainInstance {
     this.#instance ??= { kind: 'instance', symbol: this, args: [] };
     return this.#instance;
   }

@@ -7,7 +7,7 @@ import type { FileDigest, SymbolDigest } from './digest';
 import { updateDigests } from './stored-digests';
 
 /** How many symbols and files of the product certainly use a symbol. A file's top-level code counts as one symbol. */
-export interface Usage {
+interface Usage {
   users: number;
   files: number;
 }

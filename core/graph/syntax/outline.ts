@@ -16,7 +16,7 @@ export interface OutlineNode {
   isPruned: boolean;
 }
 
-export interface Outline {
+interface Outline {
   root: OutlineNode;
   /** The offset of each place that does not parse. */
   errors: number[];

@@ -32,7 +32,7 @@ export interface WorkingFile {
 
 type StoredFile = Pick<Entry, 'path' | 'id'>;
 
-export interface WordSearch extends Omit<Scope, 'directory'> {
+interface WordSearch extends Omit<Scope, 'directory'> {
   /** These files of a commit, the whole index, or these files on disk. */
   within: { rev: string; entries: readonly StoredFile[] } | { stage: 0 } | { files: readonly WorkingFile[] };
   /** With a policy, withheld files are passed over, and a word inside a secret is not found. Most searches never load it. */

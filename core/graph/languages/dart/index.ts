@@ -1,4 +1,5 @@
 import type { Language } from '../../language';
+import { walkChain } from './chains';
 import { declarationRules, defineMembers } from './declarations';
 import { expressionRules } from './expressions';
 import { exportDeclarations, libraryRules, modules } from './libraries';
@@ -15,7 +16,7 @@ export const dart: Language = {
   preprocess,
   extract(root, facts) {
     facts.facts.exports = facts.newScope();
-    defineMembers(new DartWalker(facts, rules), root);
+    defineMembers(new DartWalker(facts, rules, walkChain), root);
     exportDeclarations(facts);
   },
   modules,

@@ -1,8 +1,8 @@
 import type { Node } from 'web-tree-sitter';
+import type { FactBuilder } from '../../fact-builder';
 import { type Expr, unknown } from '../../facts';
 import { InferringWalker } from '../inferring-walker';
-import { children, type MaybeNode } from '../walker';
-import { walkChain } from './chains';
+import { children, type MaybeNode, type NodeRules } from '../walker';
 
 const suffixes = new Set([
   'selector',
@@ -40,12 +40,21 @@ export class DartWalker extends InferringWalker {
   /** The class that the class being walked extends, apart from its mixins. */
   superclass: Expr = unknown;
 
+  constructor(
+    facts: FactBuilder,
+    rules: NodeRules<DartWalker>,
+    /** The rule for a chain, which has no type of node. */
+    private readonly chainRule: (walk: DartWalker, chain: readonly Node[]) => Expr,
+  ) {
+    super(facts, rules);
+  }
+
   override values(node: MaybeNode): Expr[] {
     return this.chains(children(node));
   }
 
   chains(nodes: readonly Node[]): Expr[] {
-    return chainsOf(nodes).map((chain) => walkChain(this, chain));
+    return chainsOf(nodes).map((chain) => this.chainRule(this, chain));
   }
 
   /** Walks siblings that form one expression of an expected type. */
@@ -60,6 +69,6 @@ export class DartWalker extends InferringWalker {
   /** Walks the first type among these siblings, if there is one. */
   typeAmong(nodes: readonly Node[]): Expr | undefined {
     const type = chainsOf(nodes).find(isType);
-    return type && walkChain(this, type);
+    return type && this.chainRule(this, type);
   }
 }

@@ -17,7 +17,7 @@ const routerType =
   /^\*?(?:gin\.(?:Engine|RouterGroup|IRouter|IRoutes)|echo\.(?:Echo|Group)|chi\.(?:Router|Mux)|fiber\.(?:App|Router)|mux\.Router|http\.ServeMux)$/;
 
 /** A call, with the values of its receiver and arguments. */
-export interface Call {
+interface Call {
   node: Node;
   name: string;
   target: Expr;

@@ -2,7 +2,7 @@ import type { Node } from 'web-tree-sitter';
 import { type Expr, type SymbolId, unknown } from '../../facts';
 import { joinRoute } from '../typed-walker';
 import { children, field, type MaybeNode } from '../walker';
-import type { KotlinWalker } from './walker';
+import type { KotlinWalker, Routing } from './walker';
 
 const mapping =
   /@(?:[\w.]+\.)?(Get|Post|Put|Patch|Delete|Request)Mapping\b(?:\(((?:"[^"]*"|[^()"]|\([^()]*\))*)\))?/g;
@@ -33,12 +33,6 @@ export function addSpringRoutes(walk: KotlinWalker, node: Node, id: SymbolId): v
     for (const path of prefixes.flatMap((prefix) => paths.map((rest) => joinRoute(prefix, rest))))
       for (const method of methods) walk.facts.route({ framework: 'Spring', method, path, handler }, at);
   }
-}
-
-/** Where Ktor's routes are being added: the prefix so far, and the extension of `Route` that adds them, if any. */
-export interface Routing {
-  prefix: string;
-  router: Expr;
 }
 
 interface Call {

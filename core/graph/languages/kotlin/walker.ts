@@ -2,13 +2,18 @@ import type { Node } from 'web-tree-sitter';
 import { type Expr, type ScopeId, unknown } from '../../facts';
 import { InferringWalker } from '../inferring-walker';
 import { childOfType, children, type MaybeNode } from '../walker';
-import type { Routing } from './routes';
 
 /** The name under which a function type, such as `Builder.() -> Unit`, holds the type of its receiver. */
 export const receiverKey = 'this';
 
 /** Returns a name without its backticks, and without the disguise that `preprocess` may have given it. */
 export const nameOf = (node: MaybeNode) => node?.text.replaceAll('`', '').normalize('NFKC') ?? '';
+
+/** Where Ktor's routes are being added: the prefix so far, and the extension of `Route` that adds them, if any. */
+export interface Routing {
+  prefix: string;
+  router: Expr;
+}
 
 export class KotlinWalker extends InferringWalker {
   /** The values that `this` can mean, innermost last, each with the label that selects it. */

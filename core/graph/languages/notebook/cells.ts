@@ -1,7 +1,7 @@
 import { findNodeAtLocation, type Node as JsonNode, type ParseError, parseTree } from 'jsonc-parser';
 
 /** One line of a cell as JSON writes it, with its escapes and without its line break. */
-export interface CellLine {
+interface CellLine {
   start: number;
   text: string;
 }

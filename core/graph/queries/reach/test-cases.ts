@@ -5,7 +5,7 @@ import { isCallable } from '../symbols';
 import { declarationOf } from './implicit';
 import type { Link } from './link';
 
-export interface TestCase {
+interface TestCase {
   /** It is the same for all lines of one test case. */
   key: string;
   name: string | undefined;

@@ -2,7 +2,7 @@ import { type SecretKind, secretKindOf, secretWord } from './names';
 import { anyOf, matchesIn, type Span } from './rule';
 
 /** The syntax that joins a name to its value. */
-export type Syntax = keyof typeof syntaxes;
+type Syntax = keyof typeof syntaxes;
 
 /** A value that follows a name, in any syntax. */
 export interface Assignment extends Span {
