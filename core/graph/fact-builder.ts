@@ -127,6 +127,11 @@ export class FactBuilder {
     return this.expr('member', of, name);
   }
 
+  union(options: readonly Expr[]): Expr {
+    const distinct = [...new Set(options)];
+    return distinct.length > 1 ? this.expr('union', ...distinct) : (distinct[0] ?? unknown);
+  }
+
   /** Creates a scope inside the current one. Enter it with `within`, or by setting `scope`. */
   newScope(traits: Omit<LexicalScope, 'bindings'> = {}): ScopeId {
     const id = this.facts.scopes.push({ parent: this.scope, ...traits, bindings: [] }) - 1;

@@ -6,7 +6,9 @@ import type { SymbolChange } from '../identity/changes';
 import { fileTypeOf } from '../parse/file-type';
 import { uniqueBy } from '../queries/results';
 import { isCallable, isDeclaredIn, isType } from '../queries/symbols';
-import type { Origin, Side } from '../review/side';
+import { reachable } from '../reachable';
+import type { Origin } from '../review/origin';
+import type { Side } from '../review/side';
 import { type CheckedCall, checkArguments, checkOutdatedCall, type Mismatch } from './call-rules';
 import { type CallSyntax, readCalls } from './call-syntax';
 import type { Fault, Inspection } from './fault';
@@ -246,8 +248,7 @@ function checkSignature(
         graph.symbolsNamed(type).some(({ kind, parent }) => !parent && /^(?:type|variable)$/.test(kind)),
       ),
     isSubtype(type, base) {
-      const family = new Set(after.graph.symbolsNamed(type).filter(isType));
-      for (const member of family) for (const parent of after.graph.supers(member)) family.add(parent);
+      const family = reachable(after.graph.symbolsNamed(type).filter(isType), after.graph.supers);
       return family.values().some(({ name }) => name === base);
     },
     isCallerEdited: former.origin === inspection.origin && changes.some((one) => isEditedAround(one, use)),

@@ -7,7 +7,7 @@ import { isCallable } from '../queries/symbols';
 import type { Side } from '../review/side';
 import { type Fault, type Inspection, siteAt } from './fault';
 import { isTypeChecked, languageOf, primitiveKindOf } from './languages';
-import { readSignature, type Signature } from './signature';
+import { readSignature, readSignatures, type Signature } from './signature';
 
 /** Whether the source itself says that a method implements something, which may be outside the repository. */
 export function declaresOverride(side: Side, method: GraphSymbol): boolean {
@@ -76,10 +76,7 @@ async function checkFamily(inspection: Inspection, { old, symbol }: SymbolChange
       : [];
   });
   await after.load(relatives.map(({ now }) => now.path));
-  const [was, is] = [
-    readSignature(before.sourceOf(old.path), old, language),
-    readSignature(after.sourceOf(symbol.path), symbol, language),
-  ];
+  const [was, is] = readSignatures(inspection, old, symbol);
   return relatives.flatMap(({ now, isBase }): Fault[] => {
     const other = readSignature(after.sourceOf(now.path), now, language);
     if (!was || !is || !other) return [];
@@ -113,10 +110,8 @@ async function checkFamily(inspection: Inspection, { old, symbol }: SymbolChange
 }
 
 /** Checks a method whose contract is outside the repository, and so cannot have changed with it. */
-function checkOutsideContract(
-  { before, after, identity }: Inspection,
-  { change, old, symbol }: SymbolChange,
-): Fault[] {
+function checkOutsideContract(inspection: Inspection, { change, old, symbol }: SymbolChange): Fault[] {
+  const { before, after, identity } = inspection;
   if (!old || before.graph.supers(old).length > 0) return [];
   const language = languageOf(old);
   const isBound = (side: Side, method: GraphSymbol) =>
@@ -150,10 +145,7 @@ function checkOutsideContract(
     !identity.pairs.isInPlace(old, symbol)
   )
     return [];
-  const [was, is] = [
-    readSignature(before.sourceOf(old.path), old, language),
-    readSignature(after.sourceOf(symbol.path), symbol, language),
-  ];
+  const [was, is] = readSignatures(inspection, old, symbol);
   const isHidden = old.exported && !symbol.exported;
   return change === 'renamed' || isHidden || (was && is && disagreement(is, was, language))
     ? fault(symbol)
@@ -161,16 +153,11 @@ function checkOutsideContract(
 }
 
 /** Checks the places that take a changed function as a value, where it has to fit a type that the graph does not check. */
-async function checkValueUses(
-  { before, after, origin }: Inspection,
-  { old, symbol }: SymbolChange,
-): Promise<Fault[]> {
+async function checkValueUses(inspection: Inspection, { old, symbol }: SymbolChange): Promise<Fault[]> {
+  const { after, origin } = inspection;
   if (!old) return [];
   const language = languageOf(symbol);
-  const [was, is] = [
-    readSignature(before.sourceOf(old.path), old, language),
-    readSignature(after.sourceOf(symbol.path), symbol, language),
-  ];
+  const [was, is] = readSignatures(inspection, old, symbol);
   if (!was || !is || !disagreement(is, was, language)) return [];
   const uses = after.graph
     .usesOf(symbol)

@@ -4,7 +4,7 @@ import type { Confidence, Graph, GraphSymbol, UnresolvedUse, Use, UseSite } from
 import { byLocation, toCallSite, uniqueBy } from '../queries/results';
 import { rankOfRole, roleOfUse } from '../queries/roles';
 import type { Compared } from '../review/compare';
-import type { Origin } from '../review/side';
+import type { Origin } from '../review/origin';
 
 /**
  * What the checks for faults work on. A fault counts only if no origin has it too. A commit has one origin, its

@@ -1,5 +1,6 @@
 import type { Compared } from '../review/compare';
-import type { Origin, Side } from '../review/side';
+import type { Origin } from '../review/origin';
+import type { Side } from '../review/side';
 import { findWrongCalls } from './calls';
 import { findWrongConstructions } from './constructions';
 import { findBrokenContracts } from './contracts';

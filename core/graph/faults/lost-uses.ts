@@ -1,6 +1,6 @@
 import { fullName } from '../../schemas/graph';
 import type { GraphSymbol, UnresolvedUse, Use } from '../graph';
-import type { Origin } from '../review/side';
+import type { Origin } from '../review/origin';
 import type { Inspection } from './fault';
 import { linesMissingFrom, wordsIn } from './near-changes';
 

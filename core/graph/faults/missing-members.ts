@@ -2,18 +2,13 @@ import { fullName } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
 import type { Graph, GraphSymbol } from '../graph';
 import { isBodiless, isCallable, isType, withMembers } from '../queries/symbols';
+import { reachable } from '../reachable';
 import { type Fault, type Inspection, siteAt } from './fault';
 import { languageOf } from './languages';
 
 /** Every object has these. */
 const universal = /^(?:equals|hashCode|toString|clone|constructor|new|\(\)|\[\])$/;
 const pythonMarkers = /^(?:\w+\.)?(?:ABC|Generic|Protocol|object|metaclass=.*)$/;
-
-function closure(start: GraphSymbol, next: (symbol: GraphSymbol) => readonly GraphSymbol[]): GraphSymbol[] {
-  const reached = new Set([start]);
-  for (const symbol of reached) for (const further of next(symbol)) reached.add(further);
-  return [...reached];
-}
 
 function isAbstract(member: GraphSymbol): boolean {
   const { signature, parent, name } = member;
@@ -57,13 +52,13 @@ function requiredBy(graph: Graph, type: GraphSymbol): GraphSymbol[] {
 
 /** Lists the members that every value of an interface has, with those of its bases. */
 export function listRequiredMembers(graph: Graph, type: GraphSymbol): GraphSymbol[] {
-  return closure(type, graph.supers).flatMap((base) => requiredBy(graph, base));
+  return [...reachable([type], graph.supers)].flatMap((base) => requiredBy(graph, base));
 }
 
 /** Lists the members that a type's bases require and that it has from nowhere. */
 function findLacking(graph: Graph, type: GraphSymbol): GraphSymbol[] {
   const language = languageOf(type);
-  const family = closure(type, graph.supers);
+  const family = [...reachable([type], graph.supers)];
   const isConcrete =
     (type.kind === 'class' || type.kind === 'enum') &&
     !/\b(?:abstract|sealed|declare)\s/.test(type.signature);
@@ -103,7 +98,9 @@ export function listTouchedTypes({ after: { graph }, changes, identity }: Inspec
     isEdited && change !== 'removed' && !isType(symbol) ? withMembers(graph, symbol) : [],
   );
   return new Set(
-    [...new Set([...touched, ...nested])].filter(isType).flatMap((type) => closure(type, graph.subs)),
+    [...new Set([...touched, ...nested])]
+      .filter(isType)
+      .flatMap((type) => [...reachable([type], graph.subs)]),
   );
 }
 

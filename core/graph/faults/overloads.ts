@@ -4,7 +4,7 @@ import { isCallable } from '../queries/symbols';
 import type { Fault, Inspection } from './fault';
 import { languageOf } from './languages';
 import { followUse } from './lost-uses';
-import { readSignature } from './signature';
+import { readSignatures } from './signature';
 
 const overloadsByType = /^(?:java|kotlin|csharp|swift)$/;
 
@@ -15,10 +15,9 @@ export async function findCallsOfLostOverloads(inspection: Inspection): Promise<
   for (const { change, old, symbol, hasNewSignature } of changes) {
     const language = languageOf(symbol);
     if (!old || !isCallable(old) || !overloadsByType.test(language)) continue;
-    const [was, is] = [
-      readSignature(before.sourceOf(old.path), old, language),
-      readSignature(after.sourceOf(symbol.path), symbol, language),
-    ].map((signature) => signature?.parameters.map(({ type }) => type).join());
+    const [was, is] = readSignatures(inspection, old, symbol).map((signature) =>
+      signature?.parameters.map(({ type }) => type).join(),
+    );
     const isLost =
       change === 'removed' ||
       change === 'renamed' ||

@@ -1,6 +1,7 @@
 import type { GraphSymbol } from '../graph';
+import type { Compared } from '../review/compare';
 import type { SourceText } from '../syntax/source-text';
-import { putsTypesFirst } from './languages';
+import { languageOf, putsTypesFirst } from './languages';
 
 export interface Parameter {
   name: string;
@@ -151,4 +152,13 @@ export function readSignature(
       /\basync\b/.test(front + opening + rest) ||
       /^(?:Promise|Task|ValueTask|Future|CompletableFuture)\b/.test(results?.[0] ?? ''),
   };
+}
+
+/** Reads a changed function's signature on the old side and on the new. */
+export function readSignatures({ before, after }: Compared, old: GraphSymbol, now: GraphSymbol) {
+  const language = languageOf(now);
+  return [
+    readSignature(before.sourceOf(old.path), old, language),
+    readSignature(after.sourceOf(now.path), now, language),
+  ] as const;
 }

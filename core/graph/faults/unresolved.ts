@@ -5,13 +5,14 @@ import type { SymbolChange } from '../identity/changes';
 import { fileTypeOf } from '../parse/file-type';
 import { uniqueBy } from '../queries/results';
 import { isType } from '../queries/symbols';
-import type { Origin, Side } from '../review/side';
+import type { Origin } from '../review/origin';
+import type { Side } from '../review/side';
 import { findAffectedSymbols, isDisplaced } from './affected-names';
 import { declaresOverride } from './contracts';
 import type { Fault, Inspection } from './fault';
-import { isTypeChecked, languageOf } from './languages';
+import { isTypeChecked } from './languages';
 import { findLostUses } from './lost-uses';
-import { readSignature } from './signature';
+import { readSignatures } from './signature';
 
 /** The users of a changed declaration are read whole, since its type decides their members. This limits them. */
 const mostUsersRead = 150;
@@ -27,10 +28,8 @@ export function describeDisplaced({ change, symbol }: SymbolChange, old: GraphSy
 }
 
 /** A function gives the same type if only its parameters changed. */
-function givesAnotherType({ before, after }: Inspection, { old, symbol }: SymbolChange): boolean {
-  const language = languageOf(symbol);
-  const was = old && readSignature(before.sourceOf(old.path), old, language);
-  const is = readSignature(after.sourceOf(symbol.path), symbol, language);
+function givesAnotherType(inspection: Inspection, { old, symbol }: SymbolChange): boolean {
+  const [was, is] = old ? readSignatures(inspection, old, symbol) : [];
   return (
     !isType(symbol) &&
     (!was || !is || was.results?.join() !== is.results?.join() || was.isAsync !== is.isAsync)

@@ -14,13 +14,14 @@ import { isWithin } from '../../schemas/paths';
 import type { Graph, Role } from '../graph';
 import { type ListedFile, splitHash } from '../index/chunk';
 import { type Listing, listFromGit } from '../index/listing';
-import { changedMeanwhile } from '../index/load';
+import { changedMeanwhile } from '../index/stale';
 import { IndexStore } from '../index/store';
 import { findWithheld } from '../index/withheld';
 import { WorkingTreeScanner } from '../index/working-tree';
 import { fileTypeOf } from '../parse/file-type';
 import { notesOf } from '../queries/per-graph';
 import { roleByName, roleWithHeader } from '../queries/roles';
+import { importedFiles } from '../queries/symbols';
 import type { QueryContext } from '../query';
 import { memoize } from '../resolve/memoize';
 import { type CommitWords, commitWordsKey, loadCommitWords } from './commit-words';
@@ -208,8 +209,7 @@ class CorpusCache {
       const role = roleWithHeader(graph, path, () => index.summary.isGenerated);
       return [{ path, kind: kindOf(path), role, words: new PathWords(path, termsOfFolder), index }];
     });
-    const importsOf = (path: string) =>
-      graph.file(path) ? [...new Set(graph.importsIn(path).flatMap(({ targets }) => targets))] : [];
+    const importsOf = (path: string) => [...new Set(importedFiles(graph, path))];
     const averageLength = files.reduce((sum, { index }) => sum + index.summary.length / files.length, 0);
     const commitWords = await loadCommitWords(repository, this.store, commit ?? 'HEAD', signal);
     return { files, averageLength, commitWords, unsearched, read: listing.read, importsOf };

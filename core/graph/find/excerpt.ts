@@ -1,6 +1,6 @@
 import { cutAt, withoutLineEnd } from '../../schemas/text';
 import { type IndexedPassage, searchableText } from './file-index';
-import type { Sought } from './matches';
+import type { QuestionTerm } from './matches';
 import type { Question } from './question';
 import { type Term, termsOf } from './terms';
 
@@ -13,7 +13,7 @@ export function excerptOf(
   lines: readonly string[],
   passage: IndexedPassage,
   { concepts }: Question,
-  sought: ReadonlyMap<Term, Sought>,
+  sought: ReadonlyMap<Term, QuestionTerm>,
 ) {
   // The head of a class, or a heading, would say little without the lines after it.
   const isHead = passage.endLine === passage.line && /[{:]\s*$|^#+ /.test(lines[passage.endLine - 1] ?? '');

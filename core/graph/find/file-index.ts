@@ -1,6 +1,7 @@
 import { secretMask } from '../../reader/masking/masking';
 import type { FileKind } from './file-kind';
 import { type Definition, splitIntoPassages } from './passages';
+import type { TermTable } from './term-table';
 import { definitionTerm, spellingTerm, type Term, termsOf, termsOfToken, tokensOf } from './terms';
 
 /** Raise this when the terms, the passages, their packing or the rules of masking change. */
@@ -177,20 +178,5 @@ export class FileIndex {
   postingsAt(position: number): Int32Array {
     const start = position + (this.#numbers[0] ?? 0);
     return this.#numbers.subarray(this.#numbers[start], this.#numbers[start + 1]);
-  }
-}
-
-/** A map from terms that is quick to say no, since it is asked about every term of every file. */
-export class TermTable<Value> {
-  readonly #values: Map<Term, Value>;
-  readonly #mayHave = new Uint8Array(1 << 14);
-
-  constructor(entries: Iterable<readonly [Term, Value]>) {
-    this.#values = new Map(entries);
-    for (const term of this.#values.keys()) this.#mayHave[term >>> 18] = 1;
-  }
-
-  get(term: Term): Value | undefined {
-    return this.#mayHave[term >>> 18] ? this.#values.get(term) : undefined;
   }
 }

@@ -4,9 +4,9 @@ import { loadPolicy } from '../../reader/policy/policy';
 import { citeText, type TextFile, textFileOf, toTextFile } from '../../reader/read-text';
 import type { FindCodeResult } from '../../schemas/find-code';
 import { joinMessages, type Message, msg } from '../../schemas/message';
-import { hasCode, Refusal } from '../../schemas/refusal';
+import { Refusal } from '../../schemas/refusal';
 import { firstFew } from '../../schemas/text';
-import { changedMeanwhile } from '../index/load';
+import { changedMeanwhile, retryIfStale } from '../index/stale';
 import { roleField } from '../queries/roles';
 import type { QueryContext } from '../query';
 import { type Corpus, type CorpusFile, corpusCacheOf, mostFiles, type Scope } from './corpus';
@@ -15,7 +15,7 @@ import { type Question, readQuestion } from './question';
 import { mostResults, rank } from './rank';
 
 const resultsPerPage = 10;
-const attempts = 4;
+
 const namedUnsearched = 5;
 
 /** Opens the files of a page under the policy as it is now. One that it has come to withhold is `undefined`. */
@@ -109,11 +109,5 @@ export async function findCode(
       msg`Say what the code does, or give a name from it.`,
     );
   }
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await findPage(context, scope, question, skip);
-    } catch (error) {
-      if (attempt === attempts || !hasCode(error, 'stale')) throw error;
-    }
-  }
+  return retryIfStale(() => findPage(context, scope, question, skip));
 }

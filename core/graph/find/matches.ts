@@ -1,11 +1,11 @@
 import type { Corpus, CorpusFile } from './corpus';
-import { TermTable } from './file-index';
+import { factorOf } from './file-factor';
 import type { Question } from './question';
-import { standingOf } from './standing';
+import { TermTable } from './term-table';
 import type { Term } from './terms';
 
 /** A term that a question looks for. */
-export interface Sought {
+export interface QuestionTerm {
   term: Term;
   /** The number of files whose text has it. */
   files: number;
@@ -28,14 +28,14 @@ interface Hit {
 
 export interface Match {
   file: CorpusFile;
-  hits: Map<Sought, Hit>;
+  hits: Map<QuestionTerm, Hit>;
 }
 
 export interface Matches {
   matches: Match[];
   /** The number of files that match, which can be more than are kept. */
   matching: number;
-  sought: ReadonlyMap<Term, Sought>;
+  sought: ReadonlyMap<Term, QuestionTerm>;
   /** What the question's concepts are worth together. Scores are shares of it. */
   total: number;
 }
@@ -47,7 +47,11 @@ export function rarityAmong(files: number, count: number): number {
 }
 
 /** Works out what each term is worth, once its files are counted, and returns the worth of the whole question. */
-function weighTerms(sought: ReadonlyMap<Term, Sought>, { concepts, names }: Question, files: number): number {
+function weighTerms(
+  sought: ReadonlyMap<Term, QuestionTerm>,
+  { concepts, names }: Question,
+  files: number,
+): number {
   for (const one of sought.values()) one.rarity = rarityAmong(files, one.files);
   let total = 0;
   for (const [concept, { wordings, weight, isGuess }] of concepts.entries()) {
@@ -78,7 +82,7 @@ export function findMatches({ files, commitWords }: Corpus, question: Question):
     ...question.names.flatMap(({ definition, spelling }) => [definition, spelling]),
   ];
   const sought = new Map(
-    terms.map((term): [Term, Sought] => [term, { term, files: 0, rarity: 0, worth: 0, meanings: [] }]),
+    terms.map((term): [Term, QuestionTerm] => [term, { term, files: 0, rarity: 0, worth: 0, meanings: [] }]),
   );
   const table = new TermTable(sought);
   const inCommits = Map.groupBy(
@@ -90,7 +94,8 @@ export function findMatches({ files, commitWords }: Corpus, question: Question):
 
   function hitsIn({ index, words, path }: CorpusFile): Match['hits'] {
     const hits: Match['hits'] = new Map();
-    const note = (one: Sought | undefined, hit: Hit) => one && hits.set(one, { ...hits.get(one), ...hit });
+    const note = (one: QuestionTerm | undefined, hit: Hit) =>
+      one && hits.set(one, { ...hits.get(one), ...hit });
     index.forEach(table, (one, position) => note(one, { postings: index.postingsAt(position) }));
     for (const term of words.nameTerms) note(table.get(term), { inName: true });
     for (const term of words.folderTerms) note(table.get(term), { inFolder: true });
@@ -99,8 +104,8 @@ export function findMatches({ files, commitWords }: Corpus, question: Question):
   }
 
   // This loop runs for every file, so it fills one list, in which each file's terms end at its `ends`.
-  const inTexts: Sought[] = [];
-  const count = (one: Sought) => {
+  const inTexts: QuestionTerm[] = [];
+  const count = (one: QuestionTerm) => {
     one.files++;
     inTexts.push(one);
   };
@@ -116,7 +121,7 @@ export function findMatches({ files, commitWords }: Corpus, question: Question):
     for (const term of file.words.nameTerms) worth += 2 * (table.get(term)?.worth ?? 0);
     for (const term of file.words.folderTerms) worth += (table.get(term)?.worth ?? 0) / 2;
     for (const { one } of inCommits.get(file.path) ?? []) worth += one.worth / 4;
-    if (worth > 0) rough.push({ file, worth: worth * standingOf(file, question) });
+    if (worth > 0) rough.push({ file, worth: worth * factorOf(file, question) });
   }
   const kept = rough.sort((one, other) => other.worth - one.worth).slice(0, mostMatches);
   return {

@@ -1,11 +1,11 @@
 import { sum } from '../sum';
 import type { Corpus } from './corpus';
-import { findLentScores } from './lend';
+import { factorOf } from './file-factor';
 import { findMatches } from './matches';
 import type { Question } from './question';
+import { findRelatedScores } from './related-scores';
 import { scoreFile } from './score-file';
 import { findDefinitions, type RankedPassage, scorePassages } from './score-passages';
-import { standingOf } from './standing';
 import { weights } from './weights';
 
 /** Only the files that score best as a whole have their passages scored. */
@@ -23,7 +23,7 @@ export function rank(corpus: Corpus, question: Question) {
       const own =
         scoreFile(match, question, corpus) / total +
         weights.definition * sum(definitions.map(({ score }) => score));
-      return { match, definitions, own, score: own * standingOf(match.file, question) };
+      return { match, definitions, own, score: own * factorOf(match.file, question) };
     })
     .sort(bestFirst)
     .slice(0, mostResults);
@@ -34,9 +34,12 @@ export function rank(corpus: Corpus, question: Question) {
         .map(({ passage, score }) => ({ file: match.file, passage, score: own + weights.passage * score })),
     )
     .sort(bestFirst);
-  const lentTo = findLentScores(passages, corpus);
+  const relatedScoreOf = findRelatedScores(passages, corpus);
   const ranked = passages
-    .map((one) => ({ ...one, score: (one.score + lentTo(one.file.path)) * standingOf(one.file, question) }))
+    .map((one) => ({
+      ...one,
+      score: (one.score + relatedScoreOf(one.file.path)) * factorOf(one.file, question),
+    }))
     .sort(bestFirst);
   return { ranked, sought, matching };
 }

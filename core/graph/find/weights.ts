@@ -34,7 +34,7 @@ export const weights = {
   definingPassage: 0.2,
   ownTest: 0.6,
 
-  // The share of its score that a test or a document lends to the code that it is about.
+  // The share of its score that a test or a document adds to the code that it is about.
   fromTest: 0.2,
   fromDocument: 0.2,
 

@@ -4,10 +4,10 @@ import { findChanges } from '../identity/changes';
 import { changesCode } from '../identity/edits';
 import { compareTokens, type Trace } from './trace';
 
-export type Happening = Pick<SymbolEvent, 'change' | 'edited' | 'before'>;
+export type SymbolOutcome = Pick<SymbolEvent, 'change' | 'edited' | 'before'>;
 
 /** Says what a commit did to a symbol, or returns `undefined` if it left it as it was. */
-export function whatHappened(trace: Trace): Happening | undefined {
+export function whatHappened(trace: Trace): SymbolOutcome | undefined {
   const { now, old, identity, findUses, isComplete } = trace;
   if (!old) return { change: isComplete ? 'added' : 'unknown' };
   const isSameText = identity.before.textOf(old) === identity.after.textOf(now);

@@ -11,7 +11,7 @@ import { lookUpSymbol } from '../queries/lookup';
 import { findByKey } from '../queries/view/nodes';
 import type { QueryContext } from '../query';
 import { findCopiedFile } from './copied-file';
-import { type Happening, whatHappened } from './event';
+import { type SymbolOutcome, whatHappened } from './event';
 import { FileLog, type FileVersion } from './file-log';
 import { PastFiles } from './past-files';
 import { findUnchanged, type Position, positionOf } from './position';
@@ -39,7 +39,7 @@ export interface SymbolHistory {
 }
 
 /** The symbol in one version of its file. */
-interface Sighting {
+interface SymbolVersion {
   version: FileVersion;
   position: Position;
 }
@@ -49,7 +49,7 @@ class Walk {
   readonly found: SymbolHistory = { commits: [], notes: [] };
   readonly log: FileLog;
   readonly #seen = new Set<string>();
-  readonly #waiting: Sighting[] = [];
+  readonly #waiting: SymbolVersion[] = [];
 
   constructor(
     private readonly files: PastFiles,
@@ -81,7 +81,7 @@ class Walk {
     return this.found;
   }
 
-  async #skipIfUnchanged({ version, position }: Sighting): Promise<boolean> {
+  async #skipIfUnchanged({ version, position }: SymbolVersion): Promise<boolean> {
     for (const commit of version.earlier) {
       const earlier = await this.log.versionAt(commit, version.path);
       const text = earlier && (await this.log.textOf(earlier));
@@ -94,58 +94,58 @@ class Walk {
   }
 
   /** Compares the symbol with one parent of its commit. `earlier` is missing if that parent does not have it. */
-  async #compare(parent: string, { version, position }: Sighting) {
+  async #compare(parent: string, { version, position }: SymbolVersion) {
     const step = await CommitStep.open(this.files, parent, version.commit);
     const own = step.changed.find(({ path }) => path === version.path);
     const pick = (graph: Graph) => findByKey(graph, { ...position, path: version.path });
     const inChanged = own && (await step.trace(own, pick));
-    if (!inChanged) return { happening: { change: 'unknown' } satisfies Happening };
+    if (!inChanged) return { outcome: { change: 'unknown' } satisfies SymbolOutcome };
     const original = inChanged.old ? undefined : await findCopiedFile(this.files, step, own, inChanged.now);
     const copy = original && (await step.trace(original, pick));
     const trace = copy?.old ? copy : inChanged;
-    const happening = whatHappened(trace);
+    const outcome = whatHappened(trace);
     const { old, before, after } = trace;
     const source = old && before.version.sourceOf(old.path);
     return {
-      happening: trace === copy ? ({ ...happening, change: 'copied' } satisfies Happening) : happening,
+      outcome: trace === copy ? ({ ...outcome, change: 'copied' } satisfies SymbolOutcome) : outcome,
       graph: after.graph,
       earlier: source && { parent, path: old.path, position: positionOf(old, source) },
     };
   }
 
-  async #examine(sighting: Sighting): Promise<void> {
+  async #examine(symbolVersion: SymbolVersion): Promise<void> {
     const { repository, signal } = this.files;
-    const { version } = sighting;
+    const { version } = symbolVersion;
     const [commit] = await describeCommits(repository, [version.commit], signal);
     if (!commit) return;
     if (commit.parents.length === 0) {
       const isCut = await isShallowBoundary(repository, commit.id, signal);
       if (isCut) this.found.notes.push(historyIsCut(commit.id));
       const { graph } = await this.files.parse(commit.id, [version]);
-      return this.#record(commit, sighting, { change: isCut ? 'unknown' : 'added' }, graph);
+      return this.#record(commit, symbolVersion, { change: isCut ? 'unknown' : 'added' }, graph);
     }
 
     const sides = [];
-    for (const parent of commit.parents) sides.push(await this.#compare(parent, sighting));
-    const unchanged = sides.find(({ happening }) => !happening);
+    for (const parent of commit.parents) sides.push(await this.#compare(parent, symbolVersion));
+    const unchanged = sides.find(({ outcome }) => !outcome);
     const followed = unchanged ? [unchanged] : sides.filter(({ earlier }) => earlier);
     for (const { parent, path, position } of followed.flatMap(({ earlier }) => earlier ?? [])) {
       // The log already has the version before an ordinary commit, and need not ask Git for it.
       const known = commit.parents.length === 1 && path === version.path ? version.earlier[0] : undefined;
       this.add(await this.log.versionAt(known ?? parent, path), position);
     }
-    const { happening, graph } = followed[0] ?? sides[0] ?? {};
-    if (happening?.change === 'unknown') {
+    const { outcome, graph } = followed[0] ?? sides[0] ?? {};
+    if (outcome?.change === 'unknown') {
       this.found.notes.push(
         msg`It may be older than ${shortId(commit.id)}: some files that this commit changed were withheld, unreadable or too many to compare.`,
       );
     }
-    if (happening)
-      await this.#record(commit, sighting, followed.length > 1 ? { change: 'merged' } : happening, graph);
+    if (outcome)
+      await this.#record(commit, symbolVersion, followed.length > 1 ? { change: 'merged' } : outcome, graph);
   }
 
-  async #record(commit: Commit, { version, position }: Sighting, happening: Happening, graph?: Graph) {
-    const event = { ...commit, ...happening, symbol: position.name, path: version.path, line: position.line };
+  async #record(commit: Commit, { version, position }: SymbolVersion, outcome: SymbolOutcome, graph?: Graph) {
+    const event = { ...commit, ...outcome, symbol: position.name, path: version.path, line: position.line };
     if (graph?.file(version.path))
       await addCitations(this.files.context, { graph, source: { commit: commit.id } }, [event]);
     this.found.commits.push(event);

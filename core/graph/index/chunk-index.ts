@@ -1,7 +1,7 @@
 import { fileTypeOf, isManifest } from '../parse/file-type';
 import { namespaceTerms, type SourceFile } from '../resolve/sources';
 import { isAttributesFile } from './attributes';
-import { type Chunk, type ListedFile, positionBits } from './chunk';
+import { type Chunk, type ListedFile, positionMask } from './chunk';
 import { type IndexTermKind, indexTermsOf, wordsIn } from './graph-notes';
 import type { SkimmedFile } from './skim';
 import { hashOfTerm } from './words';
@@ -35,8 +35,6 @@ export interface ChunkIndex {
 
 /** A chunk of an earlier source tree, whose index entries are reused for the files that have not changed. */
 export type BaseChunk = { chunk: Chunk; index: ChunkIndex } | undefined;
-
-const positionMask = 2 ** positionBits - 1;
 
 /** Returns each file's position in the base chunk, or `undefined` for a file that is new or changed. */
 function positionsInBase(files: readonly ListedFile[], base: BaseChunk): (number | undefined)[] {

@@ -13,15 +13,16 @@ export function splitHash(listed: string): { hash: string; encoding: Encoding | 
 
 /** The number of bits that hold a file's position in its chunk. */
 export const positionBits = 8;
-const maxFiles = 2 ** positionBits;
-const usualFiles = maxFiles / 2;
+export const maxChunkFiles = 2 ** positionBits;
+export const positionMask = maxChunkFiles - 1;
+const usualFiles = maxChunkFiles / 2;
 
 /**
  * Decides whether a chunk ends after this path. Boundaries depend on the paths, so adding a file changes no
  * other chunk.
  */
 export function endsChunk(lastPath: string, length: number): boolean {
-  return length === maxFiles || crc32(lastPath) % usualFiles === 0;
+  return length === maxChunkFiles || crc32(lastPath) % usualFiles === 0;
 }
 
 const inUse = new WeakValues<Chunk>();

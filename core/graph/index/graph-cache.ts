@@ -1,7 +1,6 @@
 import pLimit from 'p-limit';
 import { withObjectReader } from '../../git/commands/object-reader';
 import { type Repository, repositoryKey } from '../../git/repository';
-import { hasCode } from '../../schemas/refusal';
 import type { Graph } from '../graph';
 import { fileTypeOf } from '../parse/file-type';
 import type { GraphSource, Query, QueryContext } from '../query';
@@ -12,6 +11,7 @@ import { copyOf, graphFrom } from './graph-from';
 import { type IndexedFiles, isWhole } from './indexed-sources';
 import { type Listing, listFromGit } from './listing';
 import { contentsOf, type LoadOptions, loadIndex, stubsKey } from './load';
+import { retryIfStale } from './stale';
 import { IndexStore, MissingFromStore } from './store';
 import { findWithheld, preparePolicy } from './withheld';
 import { WorkingTreeScanner } from './working-tree';
@@ -87,18 +87,14 @@ class GraphCache {
 
   graph(source: GraphSource, shared: boolean, options: LoadOptions): Promise<Graph> {
     if (shared && !this.#isPolicyPrepared && this.#trees.length === 0) this.preparePolicy([source]);
-    return this.#queues[options.extent](async () => {
-      for (let attempt = 1; ; attempt++) {
+    return this.#queues[options.extent](() =>
+      retryIfStale(async () => {
         options.signal.throwIfAborted();
-        try {
-          const tree = await this.#loadTree(source, options);
-          await this.#applyEncodings(tree, source, options);
-          return shared ? await this.#sharedGraph(tree, source, options) : this.#fullGraph(tree);
-        } catch (error) {
-          if (attempt === attempts || !hasCode(error, 'stale')) throw error;
-        }
-      }
-    });
+        const tree = await this.#loadTree(source, options);
+        await this.#applyEncodings(tree, source, options);
+        return shared ? this.#sharedGraph(tree, source, options) : this.#fullGraph(tree);
+      }),
+    );
   }
 
   /**

@@ -1,6 +1,4 @@
 import { crc32 } from 'node:zlib';
-import { msg } from '../../schemas/message';
-import { Refusal } from '../../schemas/refusal';
 import type { Language } from '../language';
 import { languages } from '../languages/table';
 import { fileTypeOf } from '../parse/file-type';
@@ -14,6 +12,7 @@ import { contentKey, type IndexedFiles, sourceFile } from './indexed-sources';
 import type { Listing } from './listing';
 import { ParserPool } from './parser-pool';
 import { type SkimmedFile, skim } from './skim';
+import { changedMeanwhile } from './stale';
 import type { IndexStore } from './store';
 
 export interface LoadOptions {
@@ -27,10 +26,6 @@ const perBatch = { whole: { toOpen: 500, toParse: 200 }, partial: { toOpen: 1500
 const fewFiles = 50;
 /** Skimmed files are held in memory. Any beyond this are parsed at once. */
 const maxSkimmedBytes = 128 * 1024 * 1024;
-
-export function changedMeanwhile(path: string): Refusal {
-  return new Refusal('stale', msg`${path} keeps changing while it is being indexed.`, msg`Try again.`);
-}
 
 /** Returns one path for each distinct content, keyed by its key in the store. */
 export function contentsOf(files: readonly ListedFile[]): Map<string, string> {

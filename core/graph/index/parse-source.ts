@@ -4,9 +4,10 @@ import { maskSecrets } from '../../reader/masking/masking';
 import type { Encoding } from '../../schemas/reading';
 import { fileTypeOf } from '../parse/file-type';
 import { parserFor } from '../parse/parse';
+import { withoutComments } from './comments';
 import type { NotedFile } from './graph-notes';
 import { readNotes } from './read-notes';
-import { hashWords, withoutComments } from './words';
+import { hashWords } from './words';
 
 /**
  * Returns a function that parses a file for the index, in its declared encoding if it has one, and adds the notes on

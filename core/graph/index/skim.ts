@@ -3,7 +3,8 @@ import type { Language } from '../language';
 import { isMinified } from '../parse/file-type';
 import type { ParsedFile } from '../parse/parsed';
 import type { NameRole } from '../skimming';
-import { hashWords, isWordCharacter, withoutComments } from './words';
+import { withoutComments } from './comments';
+import { hashWords, isWordCharacter } from './words';
 
 /** A file that has been read and not parsed. It is plain UTF-8, and nothing in its text says that it will be skipped. */
 export interface SkimmedFile {

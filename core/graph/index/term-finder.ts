@@ -1,6 +1,6 @@
 import { memoize } from '../resolve/memoize';
 import { sum } from '../sum';
-import { type Chunk, positionBits } from './chunk';
+import { type Chunk, maxChunkFiles, positionBits } from './chunk';
 import type { ChunkIndex } from './chunk-index';
 import type { IndexTermKind } from './graph-notes';
 import { hashOfTerm } from './words';
@@ -10,7 +10,6 @@ type Terms = readonly [Term, Term?];
 
 const none: readonly number[] = [];
 const noTerms = new Int32Array();
-const positionsInChunk = 2 ** positionBits;
 
 /**
  * Returns the distinct numbers in the range from `start` to below `start + count`, as offsets from `start`.
@@ -71,7 +70,7 @@ export function termFinder(indexes: ReadonlyMap<Chunk, ChunkIndex>) {
   }
 
   const positionsIn = ({ terms }: ChunkIndex, kind: IndexTermKind, hash: number) =>
-    offsetsIn(terms[kind] ?? noTerms, hash, positionsInChunk);
+    offsetsIn(terms[kind] ?? noTerms, hash, maxChunkFiles);
 
   /** The first of several terms is a namespace or the like, which few chunks have and many searches share. */
   const chunksHaving = memoize((kind: IndexTermKind) =>

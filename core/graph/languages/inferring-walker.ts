@@ -5,25 +5,12 @@ import { TypedWalker } from './typed-walker';
 /** The most parameters with default values that a call is expected to skip. */
 const maxSkippedParameters = 5;
 
-/** Repeats a line of stubs for each of these names, which take the place of its `#`. */
-export const stubsFor = (names: string, template: string) =>
-  names
-    .split(' ')
-    .map((name) => template.replace('#', name))
-    .join('\n');
-
 /** A walker with what Kotlin, Swift and Dart share: inferred locals, casts that last, and named arguments. */
 export class InferringWalker extends TypedWalker {
   /** The types that tests have given to names and to chains of names, by their text. */
   casts = new Map<string, Expr>();
   /** The names that have been looked up so far. A local that is declared later must not capture them. */
   readonly #used = new Set<string>();
-
-  /** Checks whether the current scope is the body of a type or of an extension. */
-  get isInType(): boolean {
-    const { owner, extension } = this.facts.scopeAt(this.facts.scope);
-    return owner !== undefined || extension !== undefined;
-  }
 
   lookUp(name: string): Expr {
     this.#used.add(name);
@@ -55,11 +42,6 @@ export class InferringWalker extends TypedWalker {
   /** Returns `preferred` if its type is known, and otherwise `fallback`. */
   ifKnown(preferred: Expr, fallback: Expr): Expr {
     return this.facts.expr('narrowed', fallback, this.facts.expr('instance', preferred));
-  }
-
-  /** Returns an instance of a type of the standard library. */
-  builtIn(name: string, ...typeArguments: Expr[]): Expr {
-    return this.facts.expr('instance', this.facts.expr('type', name, fileScope), ...typeArguments);
   }
 
   /**

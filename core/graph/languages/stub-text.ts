@@ -1,2 +1,3 @@
-/** Repeats a line of a stub for each name, which replaces `$&` in it. */
-export const each = (names: string, template: string) => names.replace(/\w+/g, `${template}\n`);
+/** Repeats a line of stubs for each of these names, which take the place of each `#` in it. */
+export const stubsFor = (names: string, template: string) =>
+  names.replace(/\S+/g, (name) => `${template.replaceAll('#', name)}\n`);

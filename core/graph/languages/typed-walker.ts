@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import type { FactBuilder, SymbolSpans } from '../fact-builder';
-import { type Expr, type SymbolId, type SymbolTraits, unknown } from '../facts';
+import { type Expr, fileScope, type SymbolId, type SymbolTraits, unknown } from '../facts';
 import { arityOf, children, type MaybeNode, type NodeRules, type ParameterKind, Walker } from './walker';
 
 export interface Parameter {
@@ -33,6 +33,17 @@ export class TypedWalker extends Walker {
 
   get self(): Expr {
     return this.facts.expr('this', this.facts.scope);
+  }
+
+  /** Checks whether the current scope is the body of a type or of an extension. */
+  get isInType(): boolean {
+    const { owner, extension } = this.facts.scopeAt(this.facts.scope);
+    return owner !== undefined || extension !== undefined;
+  }
+
+  /** Returns an instance of a type of the standard library. */
+  builtIn(name: string, ...typeArguments: Expr[]): Expr {
+    return this.facts.expr('instance', this.facts.expr('type', name, fileScope), ...typeArguments);
   }
 
   scoped<Result>(walk: () => Result, symbol?: SymbolId): Result {
@@ -144,6 +155,13 @@ export class TypedWalker extends Walker {
 
   path(start: Expr, names: readonly string[]): Expr {
     return names.reduce((of, name) => this.facts.member(of, name), start);
+  }
+
+  /** Records an import of Java or Kotlin. Only a capital letter shows where the package's name ends and a class's begins. */
+  importDotted(names: readonly string[], isWildcard: boolean, at: Node): Expr {
+    const firstClass = names.findIndex((part) => /^[A-Z]/.test(part));
+    const end = firstClass >= 0 ? firstClass : names.length - (isWildcard ? 0 : 1);
+    return this.path(this.facts.import(names.slice(0, end).join('.'), at), names.slice(end));
   }
 
   /** Enters a namespace that is nested in the current one, and stays in it. */

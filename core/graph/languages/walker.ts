@@ -58,8 +58,7 @@ export abstract class Walker {
   }
 
   union(options: readonly Expr[]): Expr {
-    const distinct = [...new Set(options)];
-    return distinct.length > 1 ? this.facts.expr('union', ...distinct) : (distinct[0] ?? unknown);
+    return this.facts.union(options);
   }
 
   /** Records a use, and returns its target. */

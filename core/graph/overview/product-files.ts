@@ -1,4 +1,6 @@
 import type { SymbolInfo } from '../../schemas/graph';
+import { toSymbolInfo } from '../queries/results';
+import { reachable } from '../reachable';
 import { hashOfName, type SymbolDigest } from '../survey/digest';
 import type { Survey } from '../survey/survey';
 
@@ -34,10 +36,6 @@ export interface Product {
 
 const centralCount = 15;
 
-export function toInfo({ name, container, kind, path, line }: SymbolInfo): SymbolInfo {
-  return { name, ...(container && { container }), kind, path, line };
-}
-
 const isLandmark = ({ kind, runs }: SymbolDigest) =>
   kind === 'class' ||
   kind === 'interface' ||
@@ -60,7 +58,7 @@ export function readProduct(survey: Survey): Product {
   let central: RankedSymbol[] = [];
   for (const digest of survey.files()) {
     const { path, role, symbols, imports } = digest;
-    const starts = symbols.filter(({ entry }) => entry).map((symbol) => toInfo({ ...symbol, path }));
+    const starts = symbols.filter(({ entry }) => entry).map((symbol) => toSymbolInfo({ ...symbol, path }));
     entries.push(...starts);
     if (digest.mayBeScript && starts.length === 0)
       scripts.push({ name: path.slice(path.lastIndexOf('/') + 1), kind: 'file', path, line: 1 });
@@ -74,7 +72,7 @@ export function readProduct(survey: Survey): Product {
     const ranked = symbols.map((symbol) => ({
       symbol,
       info: {
-        ...toInfo({ ...symbol, path }),
+        ...toSymbolInfo({ ...symbol, path }),
         ...survey.usageOf(path, symbol),
         lines: symbol.endLine - symbol.startLine + 1,
         isPublic: symbol.isPublic === true,
@@ -117,9 +115,7 @@ export function readProduct(survey: Survey): Product {
 
 /** Returns a file with all that it uses, directly or not. */
 export function reachedFrom(path: string, files: ReadonlyMap<string, ProductFile>): Set<string> {
-  const reached = new Set([path]);
-  for (const one of reached) for (const target of files.get(one)?.uses.keys() ?? []) reached.add(target);
-  return reached;
+  return reachable([path], (one) => files.get(one)?.uses.keys() ?? []);
 }
 
 const toolingPath =

@@ -5,7 +5,7 @@ import type { Package, PublicInterface } from '../../schemas/overview';
 import { foldersOf, isWithin, parentFolder } from '../../schemas/paths';
 import type { Graph } from '../graph';
 import type { SourcedContext } from '../queries/cite';
-import { byLocation, uniqueBy } from '../queries/results';
+import { byLocation, toSymbolInfo, uniqueBy } from '../queries/results';
 import { listRoutes } from '../queries/routes';
 import { scratchGraphs } from '../survey/scratch-graph';
 import { surveyOf } from '../survey/survey';
@@ -18,7 +18,6 @@ import {
   reachedFrom,
   readProduct,
   shippedFiles,
-  toInfo,
 } from './product-files';
 import { findReadingOrder } from './reading-order';
 
@@ -178,7 +177,7 @@ export async function readStructure(whole: Graph, input: StructureInput, context
   const publicInterface: PublicInterface = {
     entries: entries.slice(0, limits.entries),
     totalEntries: entries.length,
-    exports: shown.slice(0, limits.exports).map(toInfo),
+    exports: shown.slice(0, limits.exports).map(toSymbolInfo),
     totalExports: shown.length,
     ...routes,
   };
@@ -198,6 +197,9 @@ export async function readStructure(whole: Graph, input: StructureInput, context
       .slice(0, limits.entryPoints),
     totalEntryPoints: product.entries.length,
     otherEntryPoints: product.otherEntries,
-    centralSymbols: product.central.map((symbol) => ({ ...toInfo(symbol), dependentFiles: symbol.files })),
+    centralSymbols: product.central.map((symbol) => ({
+      ...toSymbolInfo(symbol),
+      dependentFiles: symbol.files,
+    })),
   };
 }

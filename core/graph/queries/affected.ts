@@ -2,6 +2,7 @@ import type { Graph } from '../graph';
 import { languages } from '../languages/table';
 import type { QueryContext } from '../query';
 import { testsAmong, walkDependents } from './dependents';
+import { importedFiles } from './symbols';
 
 /** A file that an edit would change. */
 export interface TouchedFile {
@@ -39,7 +40,7 @@ export async function affectedBy(context: QueryContext, { files }: { files: Touc
   );
   const whole = new Set(touched.flatMap(({ path, isWhole }) => (isWhole && graph.file(path) ? path : [])));
   const importers = (whole.size > 0 ? graph.paths() : []).filter((path) =>
-    graph.importsIn(path).some(({ targets }) => targets.some((target) => whole.has(target))),
+    importedFiles(graph, path).some((target) => whole.has(target)),
   );
   const own = new Set(files.map(({ path }) => path));
   const near = dependents.uses.filter((reach) => reach.depth <= depth.modules).map(({ use }) => use);
@@ -59,12 +60,12 @@ export async function affectedBy(context: QueryContext, { files }: { files: Touc
 export async function importsAmong(context: QueryContext, { paths }: { paths: string[] }) {
   const graph = await context.graph();
   const own = new Set(paths);
-  const importsOf = (path: string) => graph.importsIn(path).flatMap(({ targets }) => targets);
+
   return paths
     .filter((path) => graph.file(path))
     .map((path) => ({
       path,
       isTest: graph.file(path)?.test === true,
-      imports: importsOf(path).filter((target) => own.has(target)),
+      imports: importedFiles(graph, path).filter((target) => own.has(target)),
     }));
 }

@@ -7,6 +7,7 @@ import type { Graph, GraphSymbol } from '../graph';
 import { otherFilesAt, otherWorkingPaths } from '../index/graph-cache';
 import { isInstalledCode } from '../parse/file-type';
 import { prefer } from '../prefer';
+import { reachable } from '../reachable';
 import type { SourcedContext } from './cite';
 import { findUnreadUsers, listUnread } from './gaps';
 import { notesOf } from './per-graph';
@@ -128,11 +129,7 @@ function notFound(graph: Graph, { symbol, path, line }: SymbolSelector, sameName
 
 /** Returns a key that is the same for all overloads of a function, and for a method and its overrides. */
 function overrideGroupOf(graph: Graph, symbol: GraphSymbol): string {
-  const line = new Set([symbol]);
-  for (const method of isCallable(symbol) ? line : []) {
-    const [overridden] = graph.supers(method);
-    if (overridden) line.add(overridden);
-  }
+  const line = isCallable(symbol) ? reachable([symbol], (method) => graph.supers(method).slice(0, 1)) : [];
   const top = [...line].at(-1) ?? symbol;
   return `${top.path} ${fullName(top)}`;
 }

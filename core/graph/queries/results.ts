@@ -1,5 +1,5 @@
 import type { CallSite, Route, SymbolInfo } from '../../schemas/graph';
-import type { Confidence, GraphRoute, GraphSymbol, UseSite } from '../graph';
+import type { Confidence, GraphRoute, UseSite } from '../graph';
 
 /** Which page of a result's lists to return. */
 export interface Paging {
@@ -31,7 +31,7 @@ export function uniqueBy<Item>(items: readonly Item[], keyOf: (item: Item) => un
   return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
 }
 
-export function toSymbolInfo({ name, container, kind, path, line }: GraphSymbol): SymbolInfo {
+export function toSymbolInfo({ name, container, kind, path, line }: SymbolInfo): SymbolInfo {
   return { name, ...(container ? { container } : {}), kind, path, line };
 }
 

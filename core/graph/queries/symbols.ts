@@ -1,4 +1,5 @@
 import type { Graph, GraphSymbol, UnresolvedUse, Use } from '../graph';
+import { reachable } from '../reachable';
 
 export function isCallable({ kind, arity }: GraphSymbol): boolean {
   return arity !== undefined || kind === 'function' || kind === 'method' || kind === 'constructor';
@@ -41,11 +42,7 @@ export function outsideUsesOf(graph: Graph, symbol: GraphSymbol): Use[] {
 
 /** Returns the symbols that a use may run: the one that it names, and every override of that one. */
 export function targetsOf(graph: Graph, { to }: Use): GraphSymbol[] {
-  const targets = new Set([to]);
-  for (const target of isCallable(to) ? targets : []) {
-    for (const override of graph.subs(target)) targets.add(override);
-  }
-  return [...targets];
+  return isCallable(to) ? [...reachable([to], graph.subs)] : [to];
 }
 
 /** Returns the unresolved uses of a symbol's name, in the files that could mean that symbol. */
@@ -54,4 +51,9 @@ export function unresolvedNamesakes(graph: Graph, symbol: GraphSymbol): readonly
   return graph.isConfinedToFile(symbol)
     ? graph.usesNamedIn(path, name).unresolved
     : graph.unresolvedNamed(name);
+}
+
+/** Returns the files of the repository that a file imports, once for each import. */
+export function importedFiles(graph: Graph, path: string): string[] {
+  return graph.importsIn(path).flatMap(({ targets }) => targets);
 }

@@ -1,6 +1,7 @@
 import { fileScope } from '../facts';
 import { familyOf, type Language, type ModuleResolver } from '../language';
 import { enclosingClass } from '../parse/summarize';
+import { reachable } from '../reachable';
 import { memoize } from './memoize';
 import { type IndexTerms, type Sources, type TermKind, termsOf } from './sources';
 import { CompilationUnit, type Declaration } from './unit';
@@ -77,9 +78,7 @@ export class Catalog {
 
   /** Returns these names together with every alias of them in any file. */
   withAliases(names: readonly string[]): ReadonlySet<string> {
-    const found = new Set(names);
-    for (const name of found) for (const alias of this.#aliasesOf(name)) found.add(alias);
-    return found;
+    return reachable(names, this.#aliasesOf);
   }
 
   /** Returns the other spellings of a name in the files of case-insensitive languages. */

@@ -1,4 +1,5 @@
 import { unknown } from '../facts';
+import { reachable } from '../reachable';
 import type { Evaluator } from './evaluator';
 import { memoize } from './memoize';
 import { instanceOf } from './types';
@@ -6,12 +7,6 @@ import { type Declaration, hasCallableKind, hasMembers, isInTraitBlock } from '.
 import { symbolsOf } from './value';
 
 const distinct = (symbols: Declaration[]) => [...new Set(symbols)].filter(({ unit }) => !unit.isStub);
-
-function transitiveClosure(start: Declaration, next: (symbol: Declaration) => Declaration[]): Declaration[] {
-  const reached = new Set([start]);
-  for (const symbol of reached) for (const further of next(symbol)) reached.add(further);
-  return [...reached];
-}
 
 /** Returns cached lookups for inheritance between types and for overriding between their members. */
 export function hierarchyOf(evaluator: Evaluator) {
@@ -179,8 +174,8 @@ export function hierarchyOf(evaluator: Evaluator) {
       : catalog.symbolsNamed(symbol.name).filter((other) => supers(other).includes(symbol));
   });
   // Both lists start with the symbol itself.
-  const ancestors = memoize((symbol: Declaration) => transitiveClosure(symbol, supers));
-  const descendants = memoize((symbol: Declaration) => transitiveClosure(symbol, subs));
+  const ancestors = memoize((symbol: Declaration) => [...reachable([symbol], supers)]);
+  const descendants = memoize((symbol: Declaration) => [...reachable([symbol], subs)]);
 
   return {
     supers,

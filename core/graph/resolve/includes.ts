@@ -1,3 +1,4 @@
+import { reachable } from '../reachable';
 import type { Catalog } from './catalog';
 import { memoize } from './memoize';
 import { type CompilationUnit, type Declaration, hasMembers } from './unit';
@@ -11,11 +12,7 @@ export function includesOf(catalog: Catalog) {
       return catalog.unitsAt(paths);
     }),
   );
-  const seenFrom = memoize((start: CompilationUnit) => {
-    const seen = new Set([start]);
-    for (const unit of seen) for (const header of included(unit)) seen.add(header);
-    return seen;
-  });
+  const seenFrom = memoize((start: CompilationUnit) => reachable([start], included));
 
   return {
     /** Keeps the symbols that a file includes, and the definitions of the prototypes that it includes. */

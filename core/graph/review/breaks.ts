@@ -8,7 +8,8 @@ import { byLocation, uniqueBy } from '../queries/results';
 import type { QueryContext } from '../query';
 import { compareSides } from './compare';
 import { findNotChecked } from './not-checked';
-import { Origin, Side } from './side';
+import { Origin } from './origin';
+import { Side } from './side';
 
 const placeOf = ({ site }: Fault) => `${site.path}:${site.line}`;
 

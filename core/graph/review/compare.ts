@@ -10,8 +10,9 @@ import { Version } from '../identity/version';
 import { prepareSharedGraphs } from '../index/graph-cache';
 import { isInstalledCode } from '../parse/file-type';
 import type { GraphSource, QueryContext } from '../query';
+import { Origin } from './origin';
 import { markReboundNames } from './rebound-names';
-import { Origin, Side } from './side';
+import { Side } from './side';
 
 /** The two sides of a comparison, and what became of each symbol in its changed files. */
 export interface Compared extends Changes {

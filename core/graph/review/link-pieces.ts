@@ -1,3 +1,5 @@
+import { fullName } from '../../schemas/graph';
+
 /* Says how the pieces of one change depend on each other, so that they can be put into commits that each work. */
 import type { LineSpan } from '../../schemas/reading-plan';
 import { type LinkedPiece, type Piece, wholeFile } from '../../schemas/rewrite';
@@ -16,7 +18,6 @@ const spanOf = ({ startLine, endLine }: GraphSymbol): LineSpan => ({ start: star
 const overlap = (one: LineSpan, other: LineSpan) => one.start < other.end && other.start < one.end;
 const wordsOf = (lines: readonly string[]) =>
   new Set(lines.flatMap((line) => line.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? []));
-const fullName = ({ container, name }: GraphSymbol) => (container ? `${container}.${name}` : name);
 
 function countOpenBrackets(lines: readonly string[]): number {
   const text = lines.join('');
@@ -24,7 +25,7 @@ function countOpenBrackets(lines: readonly string[]): number {
 }
 
 /** A piece on one side of the change. */
-class Place {
+class PieceSide {
   readonly lines: readonly string[];
   readonly words: Set<string>;
   /** The symbols that it overlaps, without those inside functions. An insertion overlaps what lies on both sides of it. */
@@ -70,25 +71,25 @@ class Place {
 }
 
 /** All the pieces on one side. */
-class Places {
-  readonly all: Place[];
-  readonly #byPath: Map<string, Place[]>;
+class PieceSides {
+  readonly all: PieceSide[];
+  readonly #byPath: Map<string, PieceSide[]>;
 
   constructor(side: Side, places: readonly [path: string, span: LineSpan][]) {
-    this.all = places.map(([path, span], index) => new Place(index, side, path, span));
+    this.all = places.map(([path, span], index) => new PieceSide(index, side, path, span));
     this.#byPath = Map.groupBy(this.all, ({ path }) => path);
   }
 
-  inFile(path: string): Place[] {
+  inFile(path: string): PieceSide[] {
     return this.#byPath.get(path) ?? [];
   }
 
-  declaring({ path, line }: GraphSymbol): Place[] {
+  declaring({ path, line }: GraphSymbol): PieceSide[] {
     return this.inFile(path).filter(({ span }) => has(span, line));
   }
 
   /** The pieces that declare what a piece uses, or that make a whole file which it imports. */
-  usedBy(place: Place): Place[] {
+  usedBy(place: PieceSide): PieceSide[] {
     const files = place.imports.flatMap(({ targets }) => targets.flatMap((path) => this.inFile(path)));
     return [
       ...place.usesWithin(place.span).flatMap(({ to }) => this.declaring(to)),
@@ -97,12 +98,12 @@ class Places {
   }
 
   /** The other pieces of a file that have one of these words. */
-  having(place: Place, words: ReadonlySet<string>): Place[] {
+  having(place: PieceSide, words: ReadonlySet<string>): PieceSide[] {
     return this.inFile(place.path).filter((one) => one !== place && !one.words.isDisjointFrom(words));
   }
 
   /** The words of a file's imports that no piece changes, which include the language's keywords. */
-  unchangedImportWords({ side, path }: Place): Set<string> {
+  unchangedImportWords({ side, path }: PieceSide): Set<string> {
     const isChanged = (line: number) => this.inFile(path).some(({ span }) => has(span, line));
     const lines = side.graph.importsIn(path).filter(({ line }) => !isChanged(line));
     return wordsOf(lines.map(({ line }) => side.sourceOf(path)?.lines[line - 1] ?? ''));
@@ -115,22 +116,22 @@ class Linker {
   readonly #words = new Map<unknown, Set<string>>();
 
   constructor(
-    readonly old: Places,
-    readonly now: Places,
+    readonly old: PieceSides,
+    readonly now: PieceSides,
   ) {
     this.needs = now.all.map(() => new Set());
     this.belongsWith = now.all.map(() => new Set());
   }
 
-  #need(from: Place, others: readonly Place[]): void {
+  #need(from: PieceSide, others: readonly PieceSide[]): void {
     for (const { index } of others) if (index !== from.index) this.needs[from.index]?.add(index);
   }
 
-  #join(from: Place, others: readonly Place[]): void {
+  #join(from: PieceSide, others: readonly PieceSide[]): void {
     for (const { index } of others) if (index !== from.index) this.belongsWith[from.index]?.add(index);
   }
 
-  #wordsInFile({ side, path }: Place): Set<string> {
+  #wordsInFile({ side, path }: PieceSide): Set<string> {
     const source = side.sourceOf(path);
     const words = this.#words.get(source) ?? wordsOf(source?.lines ?? []);
     this.#words.set(source, words);
@@ -138,11 +139,11 @@ class Linker {
   }
 
   /** An import goes with the code that needs it, or with what it passes on if there is none. */
-  #linkImports(old: Place, now: Place): void {
+  #linkImports(old: PieceSide, now: PieceSide): void {
     const isImport = old.isImport || now.isImport;
     if (!isImport && now.symbols.length + old.symbols.length > 0) return;
     // Any other line outside the symbols counts only for the words that it brings into the file, or takes out.
-    const telling = (place: Place, other: Place) =>
+    const telling = (place: PieceSide, other: PieceSide) =>
       place.words.difference(
         isImport ? other.words.union(this.now.unchangedImportWords(now)) : this.#wordsInFile(other),
       );
@@ -160,7 +161,7 @@ class Linker {
   }
 
   /** A call has to change together with the signature of what it calls. */
-  #linkSignatures(places: Places, place: Place, other: Side): void {
+  #linkSignatures(places: PieceSides, place: PieceSide, other: Side): void {
     const statement = { start: place.span.start - statementLines, end: place.span.end };
     const functions = place.owners.filter(isCallable).map(spanOf);
     for (const { to } of (functions.length > 0 ? functions : [statement]).flatMap((span) =>
@@ -180,7 +181,7 @@ class Linker {
       this.old.all.flatMap((place) => place.declared.map((symbol) => ({ place, name: fullName(symbol) }))),
       ({ name }) => name,
     );
-    let [open, opener]: [number, Place | undefined] = [0, undefined];
+    let [open, opener]: [number, PieceSide | undefined] = [0, undefined];
     for (const [index, now] of this.now.all.entries()) {
       const old = this.old.all[index] ?? now;
       this.#need(now, this.now.usedBy(now));
@@ -216,7 +217,7 @@ class Linker {
 }
 
 /** Lists the lines that were broken for lack of a name which this piece declares or imports. */
-function findMended(old: Place, now: Place) {
+function findMended(old: PieceSide, now: PieceSide) {
   const { graph } = old.side;
   const imported = now.symbols.length === 0 ? now.words : new Set();
   return [
@@ -241,11 +242,11 @@ export async function linkPieces(
   await before.load(pieces.map(({ oldPath }) => oldPath).filter((path) => before.graph.file(path)));
   await after.load(pieces.map(({ path }) => path).filter((path) => after.graph.file(path)));
   const linker = new Linker(
-    new Places(
+    new PieceSides(
       before,
       pieces.map(({ oldPath, old }) => [oldPath, old]),
     ),
-    new Places(
+    new PieceSides(
       after,
       pieces.map(({ path, now }) => [path, now]),
     ),

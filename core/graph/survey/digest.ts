@@ -4,7 +4,7 @@ import type { Graph, GraphSymbol, Role } from '../graph';
 import type { FileSummary } from '../parse/parsed';
 import { dependenciesOf } from '../queries/cycles';
 import { roleOf, roleOfSymbol, roleOfUse } from '../queries/roles';
-import { isBodiless, isCallable, isDeclaredIn } from '../queries/symbols';
+import { importedFiles, isBodiless, isCallable, isDeclaredIn } from '../queries/symbols';
 
 /** What the overview and the radar need to know of a product symbol. */
 export interface SymbolDigest {
@@ -102,7 +102,7 @@ export function digestFile(graph: Graph, path: string, summary: FileSummary | un
   const own = declared.filter((symbol) =>
     role === 'product' ? roleOfSymbol(graph, symbol) === role : symbol.entry,
   );
-  const imports = role === 'test' ? [] : graph.importsIn(path);
+  const imports = role === 'test' ? [] : importedFiles(graph, path);
   const isScript =
     role !== 'test' && scriptName.test(path) && graph.usesIn(path).some(({ kind }) => kind === 'call');
   return {
@@ -117,7 +117,7 @@ export function digestFile(graph: Graph, path: string, summary: FileSummary | un
           .map((base): FileDigest['overrides'][number] => [keyOf(method), base.path, keyOf(base)]),
       ),
     uses: role === 'product' ? digestUses(graph, path, own) : [],
-    imports: [...new Set(imports.flatMap(({ targets }) => targets))],
+    imports: [...new Set(imports)],
     loads: dependenciesOf(graph, path).map(({ line, target }) => [line, target]),
     ...(isScript && { mayBeScript: true }),
     mentions: role === 'test' || role === 'example' ? (summary?.mentioned ?? []).map(hashOfName) : [],

@@ -1,6 +1,6 @@
 /* What the resolver reads while it resolves some files, so that the result can be kept until any of that changes. */
 import { crc32 } from 'node:zlib';
-import { positionBits } from '../index/chunk';
+import { positionMask } from '../index/chunk';
 import type { IndexedFiles } from '../index/indexed-sources';
 import { hashOfTerm } from '../index/words';
 import type { ModuleResolver } from '../language';
@@ -16,7 +16,6 @@ export interface Inputs {
 }
 
 const kinds: ('file' | TermKind)[] = ['file', ...(Object.keys(termsOf) as TermKind[])];
-const lowBits = 2 ** positionBits - 1;
 
 const keyOf = (kind: (typeof kinds)[number], text: string) => hashOfTerm(text) | kinds.indexOf(kind);
 
@@ -70,8 +69,8 @@ export function inputSums({ indexes }: IndexedFiles, sources: Sources) {
           add(hashOfTerm(path), (paths[at] ?? 0) ^ (surfaces[at] ?? 0));
       } else {
         for (const entry of terms[kind] ?? [])
-          if (kind === 'within') values.set(entry & ~lowBits, 1);
-          else add(entry & ~lowBits, paths[entry & lowBits] ?? 0);
+          if (kind === 'within') values.set(entry & ~positionMask, 1);
+          else add(entry & ~positionMask, paths[entry & positionMask] ?? 0);
       }
     }
     return values;
@@ -79,7 +78,10 @@ export function inputSums({ indexes }: IndexedFiles, sources: Sources) {
   return {
     ofKeys: ({ keys }: Inputs) =>
       crc32(
-        Int32Array.from(keys, (key) => valuesOf(kinds[key & lowBits] ?? 'file').get(key & ~lowBits) ?? 0),
+        Int32Array.from(
+          keys,
+          (key) => valuesOf(kinds[key & positionMask] ?? 'file').get(key & ~positionMask) ?? 0,
+        ),
       ),
     ofSpecifiers: ({ specifiers }: Inputs) =>
       specifiers.reduce((sum, [path, ...own]) => {

@@ -1,6 +1,7 @@
 import type { Graph } from '../graph';
 import { originOf } from '../index/graph-from';
 import type { SourcedContext } from '../queries/cite';
+import { reachable } from '../reachable';
 import { memoize } from '../resolve/memoize';
 import type { Sources } from '../resolve/sources';
 import type { FileDigest, SymbolDigest } from './digest';
@@ -46,9 +47,7 @@ function countUsage(files: Survey['files']): Survey['usageOf'] {
     const usersOf = new Map<Counter, Set<number>>();
     for (const [file, targets] of uses) {
       for (const [key, ...users] of targets) {
-        const reached = new Set([counterOf(file, key)]);
-        for (const counter of reached)
-          for (const overrider of counter.overriders ?? []) reached.add(overrider);
+        const reached = reachable([counterOf(file, key)], ({ overriders = [] }) => overriders);
         for (const user of users) {
           const own = countersIn(path).get(symbols[user]?.key ?? '');
           for (const counter of reached)

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Language, ModuleResolver, Project } from '../../language';
+import { stubsFor } from '../stub-text';
 import { declarationRules } from './declarations';
 import { expressionRules } from './expressions';
 import { functionRules } from './functions';
@@ -41,8 +42,8 @@ const decorations = new RegExp(
 );
 
 const stubs = `
-${'unique_ptr shared_ptr optional'.replace(/\w+/g, 'template <class T> class $& { T operator->(); T get(); T release(); T value(); };')}
-${'vector deque list stack queue'.replace(/\w+/g, 'template <class T> class $& { T at(); T front(); T back(); T top(); };')}
+${stubsFor('unique_ptr shared_ptr optional', 'template <class T> class # { T operator->(); T get(); T release(); T value(); };')}
+${stubsFor('vector deque list stack queue', 'template <class T> class # { T at(); T front(); T back(); T top(); };')}
 template <class T> unique_ptr<T> make_unique();
 template <class T> shared_ptr<T> make_shared();
 template <class T> T move(T value);

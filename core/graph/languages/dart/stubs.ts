@@ -1,4 +1,4 @@
-import { stubsFor } from '../inferring-walker';
+import { stubsFor } from '../stub-text';
 
 /** A class for each length of record, so that an extension can be declared on one. */
 const records = [2, 3, 4, 5, 6, 7, 8, 9].map((length) => {

@@ -137,15 +137,12 @@ function defineFields(walk: JavaWalker, node: Node): void {
 
 const dottedName = (node: Node) => childOfType(node, 'scoped_identifier', 'identifier');
 
-/** Records an import. Only a capital letter shows where the package name ends and the class name begins. */
 function addImport(walk: JavaWalker, node: Node): void {
   const { facts } = walk;
   const name = dottedName(node);
   const names = name?.text.split('.') ?? [];
   const isWildcard = childOfType(node, 'asterisk') !== undefined;
-  const firstClass = names.findIndex((part) => /^[A-Z]/.test(part));
-  const end = firstClass >= 0 ? firstClass : names.length - (isWildcard ? 0 : 1);
-  const target = walk.path(facts.import(names.slice(0, end).join('.'), node), names.slice(end));
+  const target = walk.importDotted(names, isWildcard, node);
   if (isWildcard) facts.wildcard(target);
   else facts.alias(names.at(-1) ?? '', walk.recordUse('import', target, field(name, 'name')));
 }

@@ -1,22 +1,22 @@
-import { each } from '../stub-text';
+import { stubsFor } from '../stub-text';
 
 /** Declares methods that return one type, whatever their arguments. */
-const returning = (type: string, names: string) => each(names, `${type} $&(Object... any);`);
+const returning = (type: string, names: string) => stubsFor(names, `${type} #(Object... any);`);
 
 /** The types of files, streams, time, reflection and failures, by which libraries most often overload a method. */
 export const platformStubs = `
 interface AutoCloseable {} interface Closeable extends AutoCloseable {} interface Flushable {} interface Readable {}
 interface DataInput {} interface DataOutput {} interface Watchable {}
 class InputStream implements Closeable { ${returning('int', 'read available')} ${returning('byte[]', 'readAllBytes readNBytes')} }
-${each('ByteArrayInputStream FileInputStream FilterInputStream PipedInputStream SequenceInputStream', 'class $& extends InputStream {}')}
-${each('BufferedInputStream PushbackInputStream', 'class $& extends FilterInputStream {}')} class DataInputStream extends FilterInputStream implements DataInput {}
+${stubsFor('ByteArrayInputStream FileInputStream FilterInputStream PipedInputStream SequenceInputStream', 'class # extends InputStream {}')}
+${stubsFor('BufferedInputStream PushbackInputStream', 'class # extends FilterInputStream {}')} class DataInputStream extends FilterInputStream implements DataInput {}
 class OutputStream implements Closeable, Flushable {} class ByteArrayOutputStream extends OutputStream { byte[] toByteArray(); }
-${each('FileOutputStream FilterOutputStream PipedOutputStream', 'class $& extends OutputStream {}')} class BufferedOutputStream extends FilterOutputStream {}
+${stubsFor('FileOutputStream FilterOutputStream PipedOutputStream', 'class # extends OutputStream {}')} class BufferedOutputStream extends FilterOutputStream {}
 class PrintStream extends FilterOutputStream implements Appendable {} class DataOutputStream extends FilterOutputStream implements DataOutput {}
 class Reader implements Readable, Closeable { ${returning('int', 'read')} } class BufferedReader extends Reader { String readLine(); }
-${each('StringReader CharArrayReader InputStreamReader FilterReader', 'class $& extends Reader {}')} class FileReader extends InputStreamReader {}
+${stubsFor('StringReader CharArrayReader InputStreamReader FilterReader', 'class # extends Reader {}')} class FileReader extends InputStreamReader {}
 class Writer implements Appendable, Closeable, Flushable {} class FileWriter extends OutputStreamWriter {}
-${each('StringWriter CharArrayWriter OutputStreamWriter BufferedWriter PrintWriter FilterWriter', 'class $& extends Writer {}')}
+${stubsFor('StringWriter CharArrayWriter OutputStreamWriter BufferedWriter PrintWriter FilterWriter', 'class # extends Writer {}')}
 class File implements Serializable, Comparable<File> {
   Path toPath(); URI toURI(); ${returning('String', 'getName getPath getParent getAbsolutePath getCanonicalPath')}
   ${returning('File', 'getParentFile getAbsoluteFile getCanonicalFile createTempFile')} ${returning('long', 'length lastModified')} ${returning('File[]', 'listFiles')}
@@ -47,8 +47,8 @@ class Date implements Serializable, Cloneable, Comparable<Date> { long getTime()
 class System {
   static InputStream in; static PrintStream out, err; ${returning('long', 'currentTimeMillis nanoTime')} ${returning('String', 'getProperty lineSeparator')}
 }
-interface AnnotatedElement {} ${each('ParameterizedType GenericArrayType', 'interface $& extends Type {}')}
+interface AnnotatedElement {} ${stubsFor('ParameterizedType GenericArrayType', 'interface # extends Type {}')}
 class Throwable implements Serializable { String getMessage(); Throwable getCause(); }
-${each('Exception Error', 'class $& extends Throwable {}')} ${each('RuntimeException IOException InterruptedException', 'class $& extends Exception {}')}
-${each('IllegalArgumentException IllegalStateException NullPointerException UnsupportedOperationException UncheckedIOException', 'class $& extends RuntimeException {}')}
+${stubsFor('Exception Error', 'class # extends Throwable {}')} ${stubsFor('RuntimeException IOException InterruptedException', 'class # extends Exception {}')}
+${stubsFor('IllegalArgumentException IllegalStateException NullPointerException UnsupportedOperationException UncheckedIOException', 'class # extends RuntimeException {}')}
 `;

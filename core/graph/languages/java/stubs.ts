@@ -1,4 +1,4 @@
-import { each } from '../stub-text';
+import { stubsFor } from '../stub-text';
 import { platformStubs } from './platform-stubs';
 
 const box = (name: string, primitive: string, bases: string) =>
@@ -21,15 +21,15 @@ final class $double { Double $converted; }
 class Number implements Serializable { int intValue(); long longValue(); double doubleValue(); float floatValue(); }
 ${['Byte', 'Short', 'Long', 'Float', 'Double'].map((name) => box(name, name.toLowerCase(), 'extends Number implements')).join('\n')}
 ${box('Integer', 'int', 'extends Number implements')} ${box('Boolean', 'boolean', 'implements')} ${box('Character', 'char', 'implements')}
-${each('BigDecimal BigInteger', 'class $& extends Number implements Comparable<$&> { static $& valueOf(Object value); static $& ZERO, ONE, TEN;\n $& add(Object... a); $& subtract(Object... a); $& multiply(Object... a); $& divide(Object... a); }')}
+${stubsFor('BigDecimal BigInteger', 'class # extends Number implements Comparable<#> { static # valueOf(Object value); static # ZERO, ONE, TEN;\n # add(Object... a); # subtract(Object... a); # multiply(Object... a); # divide(Object... a); }')}
 interface CharSequence { int length(); char charAt(int at); boolean isEmpty(); }
 final class String implements CharSequence, Comparable<String>, Serializable {
-  ${each('substring trim strip toLowerCase toUpperCase replace replaceAll replaceFirst concat repeat format formatted valueOf join intern', 'String $&(Object... any);')}
-  ${each('indexOf lastIndexOf codePointAt compareTo', 'int $&(Object... any);')}
-  ${each('startsWith endsWith contains matches equalsIgnoreCase isBlank', 'boolean $&(Object... any);')}
+  ${stubsFor('substring trim strip toLowerCase toUpperCase replace replaceAll replaceFirst concat repeat format formatted valueOf join intern', 'String #(Object... any);')}
+  ${stubsFor('indexOf lastIndexOf codePointAt compareTo', 'int #(Object... any);')}
+  ${stubsFor('startsWith endsWith contains matches equalsIgnoreCase isBlank', 'boolean #(Object... any);')}
   char[] toCharArray(); byte[] getBytes(Object... any); String[] split(Object... any);
 }
-${each('StringBuilder StringBuffer', 'final class $& implements CharSequence, Appendable, Serializable { $& append(Object... any); }')}
+${stubsFor('StringBuilder StringBuffer', 'final class # implements CharSequence, Appendable, Serializable { # append(Object... any); }')}
 final class Class<T> implements Type, AnnotatedElement, Serializable { T cast(Object value); String getName(); String getSimpleName(); }
 final class Array<T> implements Cloneable, Serializable { int length; T[] clone(); }
 class Enum<E> implements Comparable<E>, Serializable { String name(); int ordinal(); Class<E> getDeclaringClass(); }
@@ -49,7 +49,7 @@ interface List<T> extends Collection<T> {
 }
 interface Set<T> extends Collection<T> { static <E> Set<E> of(E... items); static <E> Set<E> copyOf(Iterable<E> items); }
 interface Queue<T> extends Collection<T> { T peek(); T poll(); T remove(); T element(); }
-interface Deque<T> extends Queue<T> { ${each('pop getFirst getLast peekFirst peekLast pollFirst pollLast removeFirst removeLast', 'T $&();')} }
+interface Deque<T> extends Queue<T> { ${stubsFor('pop getFirst getLast peekFirst peekLast pollFirst pollLast removeFirst removeLast', 'T #();')} }
 class ArrayList<T> implements List<T>, Cloneable, Serializable {} class LinkedList<T> implements List<T>, Deque<T>, Cloneable, Serializable {}
 class ArrayDeque<T> implements Deque<T>, Cloneable, Serializable {} class Stack<T> implements List<T> { T pop(); T peek(); }
 class HashSet<T> implements Set<T>, Cloneable, Serializable {} class LinkedHashSet<T> extends HashSet<T> {}
@@ -60,25 +60,25 @@ interface Map<K, V> {
   Set<K> keySet(); Collection<V> values(); Set<Entry<K, V>> entrySet(); void forEach(BiConsumer<K, V> action); int size();
 }
 interface Entry<K, V> extends Map.Entry<K, V> {}
-${each('ConcurrentMap SortedMap', 'interface $&<K, V> extends Map<K, V> {}')}
+${stubsFor('ConcurrentMap SortedMap', 'interface #<K, V> extends Map<K, V> {}')}
 class HashMap<K, V> implements Map<K, V>, Cloneable, Serializable {} class LinkedHashMap<K, V> extends HashMap<K, V> {}
 class TreeMap<K, V> implements SortedMap<K, V>, Serializable {} class ConcurrentHashMap<K, V> implements ConcurrentMap<K, V>, Serializable {}
-${each('ThreadLocal AtomicReference WeakReference SoftReference Future', 'class $&<T> { T get(Object... any); }')}
+${stubsFor('ThreadLocal AtomicReference WeakReference SoftReference Future', 'class #<T> { T get(Object... any); }')}
 final class Optional<T> {
   T get(); T orElse(T other); T orElseGet(Object other); T orElseThrow(Object... error);
   void ifPresent(Consumer<T> action); Optional<T> filter(Predicate<T> test); <R> Optional<R> map(Function<T, R> change);
   <R> R flatMap(Function<T, R> change); static <E> Optional<E> of(E value); static <E> Optional<E> ofNullable(E value);
 }
 interface Stream<T> {
-  ${each('filter takeWhile dropWhile peek', 'Stream<T> $&(Predicate<T> test);')} ${each('sorted distinct limit skip parallel', 'Stream<T> $&(Comparator<T>... any);')}
-  ${each('anyMatch allMatch noneMatch', 'boolean $&(Predicate<T> test);')} ${each('findFirst findAny min max', 'Optional<T> $&(Comparator<T>... any);')}
-  ${each('forEach forEachOrdered mapToInt mapToLong mapToDouble', 'void $&(Consumer<T> action);')}
+  ${stubsFor('filter takeWhile dropWhile peek', 'Stream<T> #(Predicate<T> test);')} ${stubsFor('sorted distinct limit skip parallel', 'Stream<T> #(Comparator<T>... any);')}
+  ${stubsFor('anyMatch allMatch noneMatch', 'boolean #(Predicate<T> test);')} ${stubsFor('findFirst findAny min max', 'Optional<T> #(Comparator<T>... any);')}
+  ${stubsFor('forEach forEachOrdered mapToInt mapToLong mapToDouble', 'void #(Consumer<T> action);')}
   <R> Stream<R> map(Function<T, R> change); <R> R flatMap(Function<T, R> change); List<T> toList(); static <E> Stream<E> of(E... items);
 }
 class Arrays { static <E> List<E> asList(E... items); static <E> Stream<E> stream(E[] items); }
 class Collections {
   static <E> List<E> singletonList(E item); static <E> Set<E> singleton(E item); static <E> List<E> emptyList(); static <E> Set<E> emptySet();
-  ${each('unmodifiableList unmodifiableSet unmodifiableMap unmodifiableCollection', 'static <C> C $&(C items);')}
+  ${stubsFor('unmodifiableList unmodifiableSet unmodifiableMap unmodifiableCollection', 'static <C> C #(C items);')}
 }
 ${platformStubs}
 class Objects { static <T> T requireNonNull(T value, Object... message); }

@@ -1,4 +1,4 @@
-import { type Expr, fileScope, unknown } from '../../facts';
+import { type Expr, unknown } from '../../facts';
 import { TypedWalker } from '../typed-walker';
 import type { Field } from './generated';
 
@@ -8,11 +8,6 @@ export class JavaWalker extends TypedWalker {
   fields: Field[] = [];
   /** The value that the enclosing `switch` is on. */
   subject: Expr = unknown;
-
-  /** Returns a value of a type that the stubs declare. */
-  builtIn(name: string, ...typeArguments: Expr[]): Expr {
-    return this.facts.expr('instance', this.facts.expr('type', name, fileScope), ...typeArguments);
-  }
 
   /** Wraps a type in an array for each `[` in the text. */
   withDimensions(type: Expr, text = ''): Expr {

@@ -187,15 +187,12 @@ function defineProperty(walk: KotlinWalker, node: Node): void {
   addAccessors(walk, node, id);
 }
 
-/** Records an import. Only a capital letter shows where the package name ends and a class name begins. */
 function addImport(walk: KotlinWalker, node: Node): void {
   const { facts } = walk;
   const parts = children(childOfType(node, 'qualified_identifier'));
   const names = parts.map(nameOf);
   const isWildcard = node.children.some(({ type }) => type === '*');
-  const firstClass = names.findIndex((part) => /^[A-Z]/.test(part));
-  const end = firstClass >= 0 ? firstClass : names.length - (isWildcard ? 0 : 1);
-  const target = walk.path(facts.import(names.slice(0, end).join('.'), node), names.slice(end));
+  const target = walk.importDotted(names, isWildcard, node);
   if (isWildcard) {
     facts.wildcard(target);
     return;

@@ -1,4 +1,4 @@
-import { stubsFor } from '../inferring-walker';
+import { stubsFor } from '../stub-text';
 
 /** `Int` extends `Long` here, since a whole number in the source can be passed as either. */
 export const stubs = `

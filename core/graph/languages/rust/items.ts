@@ -91,7 +91,7 @@ function bindParameters(walk: RustWalker, list: MaybeNode): Parameter[] {
 
 function defineFunction(walk: RustWalker, node: Node): void {
   const { owner, extension } = walk.facts.scopeAt(walk.facts.scope);
-  const id = declare(walk, owner !== undefined || extension ? 'method' : 'function', node);
+  const id = declare(walk, walk.isInType ? 'method' : 'function', node);
   const symbol = walk.facts.symbolAt(id);
   symbol.test = /#\[(\w+::)*(test|rstest|bench)\b/.test(attributesOf(node));
   symbol.hasReceiver = /^\(\s*(?:&(?:'\w+ )?)?(?:mut )?self\b/.test(field(node, 'parameters')?.text ?? '');

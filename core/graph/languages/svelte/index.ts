@@ -1,6 +1,6 @@
 import { fileScope, unknown } from '../../facts';
 import { componentLanguage, type Script } from '../component';
-import { stubsFor } from '../inferring-walker';
+import { stubsFor } from '../stub-text';
 import type { SyntaxNode, Walk } from '../typescript/syntax';
 import { dialect } from './template';
 

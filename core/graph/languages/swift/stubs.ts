@@ -1,4 +1,4 @@
-import { stubsFor } from '../inferring-walker';
+import { stubsFor } from '../stub-text';
 
 export const stubs = `
 struct String {}

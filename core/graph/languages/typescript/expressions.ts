@@ -1,6 +1,6 @@
 import { unknown } from '../../facts';
 import { declareAssigned, declareAssignedInFunction } from './assigned';
-import { bindPattern, unionOf, walkFunction, walkReturn } from './functions';
+import { bindPattern, walkFunction, walkReturn } from './functions';
 import { exportCommonJs } from './imports';
 import { assuming, operatorOf, walkStatements } from './narrowing';
 import { field, literal, type SyntaxRules, type Walk } from './syntax';
@@ -24,7 +24,7 @@ const branches: SyntaxRule = (walk, node, expected) => {
     assuming(walk, condition, true, () => walk.value(consequence, expected)),
     assuming(walk, condition, false, () => walk.value(field(node, 'alternative'), expected)),
   ];
-  return node.type === 'if_statement' ? unknown : unionOf(walk, options);
+  return node.type === 'if_statement' ? unknown : walk.facts.union(options);
 };
 
 export const expressions: SyntaxRules = {
@@ -73,7 +73,7 @@ export const expressions: SyntaxRules = {
   array(walk, node, expected) {
     const wanted = expected && walk.facts.expr('element', expected);
     const items = node.children.map((item) => walk.value(item, wanted));
-    return walk.facts.expr('list', unionOf(walk, items.slice(0, 8)));
+    return walk.facts.expr('list', walk.facts.union(items.slice(0, 8)));
   },
 
   template_string(walk, node) {
@@ -100,7 +100,7 @@ export const expressions: SyntaxRules = {
       isLogical ? assuming(walk, left, operator === '&&', walkRight) : walkRight(),
     ];
     if (operator === '&&') return values[1];
-    return operator === '||' || operator === '??' ? unionOf(walk, values) : walk.facts.expr('external');
+    return operator === '||' || operator === '??' ? walk.facts.union(values) : walk.facts.expr('external');
   },
 
   assignment_expression(walk, node) {

@@ -79,11 +79,6 @@ export function walkReturn(walk: Walk, node: SyntaxNode | undefined): undefined 
 export const isInFunction = (walk: Walk) => returned.has(walk);
 export const functionScope = (walk: Walk) => returned.get(walk)?.scope;
 
-export function unionOf({ facts }: Walk, options: readonly Expr[]): Expr {
-  const distinct = [...new Set(options)];
-  return distinct.length > 1 ? facts.expr('union', ...distinct) : (distinct[0] ?? unknown);
-}
-
 /**
  * Returns the value of `this` in a function. For a `function`, that is its `this` parameter, the object that
  * holds it, or else the instance that `new` would create.
@@ -124,7 +119,7 @@ export function walkFunction(
       const type =
         declared ||
         (passed && isRest ? facts.expr('list', passed) : passed) ||
-        (field(parameter, 'value')?.type === 'object' ? unionOf(walk, [fallback, unknown]) : fallback);
+        (field(parameter, 'value')?.type === 'object' ? walk.facts.union([fallback, unknown]) : fallback);
       bindPattern(walk, pattern, type);
       if (
         child(parameter, 'accessibility_modifier') ||
@@ -157,7 +152,7 @@ export function walkFunction(
     if (router) parameters[0] = facts.expr('union', parameters[0] ?? unknown, router);
     const value = facts.expr(
       'function',
-      declared || unionOf(walk, symbol !== undefined && wanted ? [wanted, ...results] : results),
+      declared || walk.facts.union(symbol !== undefined && wanted ? [wanted, ...results] : results),
       ...parameters,
     );
     if (symbol !== undefined) Object.assign(facts.symbolAt(symbol), { value, typeParameters });

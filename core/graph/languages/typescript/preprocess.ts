@@ -1,4 +1,4 @@
-const blank = (text: string) => text.replace(/[^\r\n]/g, ' ');
+import { blank } from '../../parse/blank';
 
 /**
  * Matches the indentation before a line that starts with type parameters and a parameter list. The grammar reads

@@ -1,8 +1,6 @@
-const callback = (names: string, result: string) =>
-  names
-    .split(' ')
-    .map((name) => `${name}(f: (item: T) => unknown): ${result};`)
-    .join('');
+import { stubsFor } from '../stub-text';
+
+const callback = (names: string, result: string) => stubsFor(names, `#(f: (item: T) => unknown): ${result};`);
 
 /** Type stubs for the built-in and React APIs that pass the repository's own values through. */
 export const stubs = `

@@ -1,5 +1,5 @@
 import { type Expr, type UseKind, unknown } from '../../facts';
-import { unionOf, walkFunction } from './functions';
+import { walkFunction } from './functions';
 import { guarded } from './narrowing';
 import { field, literal, type SyntaxNode, type SyntaxRules, type Walk } from './syntax';
 
@@ -27,10 +27,7 @@ export function typeReference(walk: Walk, node: SyntaxNode, kind: UseKind, typeA
 const reference: SyntaxRules[string] = (walk, node) => typeReference(walk, node, 'reference');
 const inner: SyntaxRules[string] = (walk, node) => walk.value(node.children.at(-1));
 const combined: SyntaxRules[string] = (walk, node) =>
-  unionOf(
-    walk,
-    node.children.map((option) => walk.value(option)),
-  );
+  walk.facts.union(node.children.map((option) => walk.value(option)));
 
 export const types: SyntaxRules = {
   type_identifier: reference,
@@ -72,7 +69,7 @@ export const types: SyntaxRules = {
       node.children.map((part) => walk.value(part)),
     );
     walk.inferScope = outer;
-    return unionOf(walk, parts.slice(2));
+    return walk.facts.union(parts.slice(2));
   },
 
   lookup_type(walk, { children: [object, index] }) {

@@ -1,5 +1,5 @@
 import { componentLanguage } from '../component';
-import { stubsFor } from '../inferring-walker';
+import { stubsFor } from '../stub-text';
 import { walkScript } from './script';
 import { dialect } from './template';
 

@@ -1,7 +1,6 @@
 import type { Graph, GraphSymbol } from '../../graph';
-import type { Declaration } from '../../resolve/unit';
-import { perGraph } from '../per-graph';
-import { isCallable, isType } from '../symbols';
+import { isCallable } from '../symbols';
+import { declarationOf } from './owners';
 
 const oneOf = (names: string) => new RegExp(`^(?:${names.trim().split(/\s+/).join('|')})$`);
 const jvmNames = oneOf(`toString equals hashCode compareTo compare close iterator hasNext next run call invoke
@@ -43,38 +42,6 @@ const protocolNames: Record<string, RegExp> = {
 export function fitsInformalProtocol(member: GraphSymbol): boolean {
   return protocolNames[declarationOf(member).unit.language.name]?.test(member.name) ?? false;
 }
-
-/** Returns the stored form of a symbol, which says what its extractor found. */
-export const declarationOf = (symbol: GraphSymbol) => symbol as Declaration;
-
-/** Returns the type that a member belongs to, also where it is declared apart from it, as in Go and Rust. */
-export const ownersOf = perGraph((graph, member: GraphSymbol): GraphSymbol[] => {
-  if (member.parent && isType(member.parent) && member.parent.kind !== 'module') return [member.parent];
-  const { unit, fact } = declarationOf(member);
-  const { owner, extension } = unit.scope(fact.scope);
-  if (!extension) return unit.symbols[owner ?? -1] ? [unit.symbols[owner ?? -1] as GraphSymbol] : [];
-  const folderOf = (path: string) => path.slice(0, path.lastIndexOf('/') + 1);
-  const types = graph.symbolsNamed(member.container ?? '').filter(isType);
-  const near = types.filter(({ path }) => folderOf(path) === folderOf(member.path));
-  return near.length > 0 ? near : types;
-});
-
-function closure(start: GraphSymbol, next: (symbol: GraphSymbol) => readonly GraphSymbol[]): GraphSymbol[] {
-  const found = new Set([start]);
-  for (const one of found) for (const other of next(one)) found.add(other);
-  return [...found];
-}
-
-/** Returns a type with its bases, or a method with those that it overrides, at any distance. */
-export const withBases = perGraph((graph, symbol: GraphSymbol) => closure(symbol, graph.supers));
-export const withSubtypes = perGraph((graph, type: GraphSymbol) => closure(type, graph.subs));
-
-/** Checks whether a type extends or implements one that the repository does not define. */
-export const hasOutsideBase = perGraph((graph, type: GraphSymbol) =>
-  withBases(graph, type).some(
-    (one) => (declarationOf(one).fact.bases?.length ?? 0) > graph.supers(one).length,
-  ),
-);
 
 /** Checks whether the language calls a member by itself, or it is declared to fulfil an outside type's contract. */
 export function isCalledImplicitly(graph: Graph, member: GraphSymbol): boolean {

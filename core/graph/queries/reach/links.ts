@@ -5,11 +5,11 @@ import { lastName } from '../../parse/summarize';
 import { notesOf, perGraph } from '../per-graph';
 import { roleByName } from '../roles';
 import { isCallable, isFromOutside, isType, outsideUsesOf } from '../symbols';
-import { declarationOf, ownersOf } from './implicit';
 import { type Code, type Link, linkFrom, linkOfUse } from './link';
 import { jsxRuntimeLinks, loadLinks, spawnLinks, wholeModuleLinks } from './loading';
 import { memberLinks, staticMembersOf, typeLinks } from './members';
 import { nameLinks } from './names';
+import { declarationOf, ownersOf } from './owners';
 import { isDecorated, registrationLinks } from './registration';
 import { requestLinks } from './requests';
 

@@ -4,16 +4,9 @@ import type { Graph, GraphSymbol } from '../../graph';
 import { isPrivateToFile } from '../../resolve/unit';
 import { perGraph } from '../per-graph';
 import { isDeclaredIn, outsideUsesOf } from '../symbols';
-import {
-  declarationOf,
-  fitsInformalProtocol,
-  hasOutsideBase,
-  isCalledImplicitly,
-  ownersOf,
-  withBases,
-  withSubtypes,
-} from './implicit';
+import { fitsInformalProtocol, isCalledImplicitly } from './implicit';
 import { type Link, linkFrom, linkOfUse } from './link';
+import { declarationOf, hasOutsideBase, ownersOf, withBases, withSubtypes } from './owners';
 import { isDecorated } from './registration';
 import { requestLinks } from './requests';
 

@@ -4,9 +4,9 @@ import type { Graph, GraphSymbol } from '../../graph';
 import { notesOf, perGraph } from '../per-graph';
 import { byLocation, uniqueBy } from '../results';
 import { isCallable, isDeclaredIn, unresolvedNamesakes } from '../symbols';
-import { declarationOf, ownersOf } from './implicit';
 import { type Link, linkFrom } from './link';
 import { relativesOf } from './members';
+import { declarationOf, ownersOf } from './owners';
 
 interface Line {
   path: string;

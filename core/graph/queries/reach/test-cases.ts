@@ -2,8 +2,8 @@ import type { Graph, GraphSymbol } from '../../graph';
 import { notesOf } from '../per-graph';
 import { roleOf, roleOfUse } from '../roles';
 import { isCallable } from '../symbols';
-import { declarationOf } from './implicit';
 import type { Link } from './link';
+import { declarationOf } from './owners';
 
 interface TestCase {
   /** It is the same for all lines of one test case. */

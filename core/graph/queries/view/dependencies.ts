@@ -1,5 +1,6 @@
 import type { Graph } from '../../graph';
 import { perGraph } from '../per-graph';
+import { importedFiles } from '../symbols';
 
 const indexName = /(?:^|\/)(?:__init__|index|mod|lib|prelude|exports|public[-_]api)\.\w+$/;
 
@@ -12,8 +13,6 @@ function usedFiles(graph: Graph, path: string): string[] {
     )
     .map(({ to }) => to.path);
 }
-
-const importedFiles = (graph: Graph, path: string) => graph.importsIn(path).flatMap(({ targets }) => targets);
 
 /** Checks whether a file imports others mostly to offer their names, as a package's `__init__.py` often does. */
 const passesNamesOn = perGraph((graph, path: string): boolean => {

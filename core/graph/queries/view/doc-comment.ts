@@ -26,14 +26,14 @@ function docstringOf(body: string): string[] {
   return first === undefined ? [] : [first, ...rest.map((line) => line.slice(indent))];
 }
 
-interface Extent {
+interface SymbolLines {
   startLine: number;
   endLine: number;
   bounds: readonly [start: number, bodyLine: number, bodyColumn: number, end: number];
 }
 
 /** Returns the start of a symbol's docstring, or of the comment above it, without the comment's marks. */
-export function docOf(lines: readonly string[], { startLine, endLine, bounds }: Extent): string {
+export function docOf(lines: readonly string[], { startLine, endLine, bounds }: SymbolLines): string {
   const [, bodyLine, bodyColumn] = bounds;
   const body = lines.slice(bodyLine - 1, endLine).join('');
   const docstring = docstringOf(body.slice(bodyColumn - 1));

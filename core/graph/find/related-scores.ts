@@ -1,19 +1,19 @@
 import { sum } from '../sum';
 import type { Corpus, CorpusFile } from './corpus';
-import { TermTable } from './file-index';
 import type { RankedPassage } from './score-passages';
+import { TermTable } from './term-table';
 import { weights } from './weights';
 
-/** Only the best tests and documents lend. */
-const lenders = 5;
+/** Only the best tests and documents add to the score of other files. */
+const mostSources = 5;
 
 const isProductCode = ({ role, kind }: CorpusFile) => role === 'product' && kind === 'code';
 const subjectOf = ({ words }: CorpusFile) =>
   words.name.filter((word) => word !== 'test' && word !== 'spec').join();
 
 /** A test is about the file that it is named after, or else about those that the graph says it imports. */
-function lentByTests(ranked: readonly RankedPassage[], { importsOf }: Corpus): [string, number][] {
-  const tests = ranked.filter(({ file }) => file.role === 'test').slice(0, lenders);
+function scoresFromTests(ranked: readonly RankedPassage[], { importsOf }: Corpus): [string, number][] {
+  const tests = ranked.filter(({ file }) => file.role === 'test').slice(0, mostSources);
   const bySubject = Map.groupBy(ranked.map(({ file }) => file).filter(isProductCode), subjectOf);
   return tests.flatMap(({ file, score }) => {
     const namesakes = bySubject.get(subjectOf(file))?.map(({ path }) => path) ?? [];
@@ -28,8 +28,8 @@ function lentByTests(ranked: readonly RankedPassage[], { importsOf }: Corpus): [
 }
 
 /** A passage of a document is about the files that define the names in it. */
-function lentByDocuments(ranked: readonly RankedPassage[], { files }: Corpus): [string, number][] {
-  const documents = ranked.filter(({ passage }) => passage.mentions?.length).slice(0, lenders);
+function scoresFromDocuments(ranked: readonly RankedPassage[], { files }: Corpus): [string, number][] {
+  const documents = ranked.filter(({ passage }) => passage.mentions?.length).slice(0, mostSources);
   if (documents.length === 0) return [];
   const definers = new Map(
     documents.flatMap(({ passage }) => passage.mentions ?? []).map((term) => [term, [] as string[]]),
@@ -50,8 +50,14 @@ function lentByDocuments(ranked: readonly RankedPassage[], { files }: Corpus): [
  * Tests and documents often say in plain words what code does. This returns what the best of them add to the
  * score of the code that they are about. `ranked` is in order.
  */
-export function findLentScores(ranked: readonly RankedPassage[], corpus: Corpus): (path: string) => number {
-  const most = (loans: [string, number][]) => new Map(loans.sort((one, other) => one[1] - other[1]));
-  const [byTests, byDocuments] = [most(lentByTests(ranked, corpus)), most(lentByDocuments(ranked, corpus))];
+export function findRelatedScores(
+  ranked: readonly RankedPassage[],
+  corpus: Corpus,
+): (path: string) => number {
+  const most = (scores: [string, number][]) => new Map(scores.sort((one, other) => one[1] - other[1]));
+  const [byTests, byDocuments] = [
+    most(scoresFromTests(ranked, corpus)),
+    most(scoresFromDocuments(ranked, corpus)),
+  ];
   return (path) => (byTests.get(path) ?? 0) + (byDocuments.get(path) ?? 0);
 }

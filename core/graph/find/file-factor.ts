@@ -10,7 +10,7 @@ const taskFile =
 const changeLog = /(?:^|\/)(?:change-?log|changes|history|news|release[-_]?notes?)(?:\.\w+)?$/i;
 
 /** For a chore, such as running the tests, the project's guides come first, and then the files that list its tasks. */
-function standingForChore({ path, kind }: CorpusFile): number {
+function factorForChore({ path, kind }: CorpusFile): number {
   const depth = path.split('/').length;
   if (kind === 'document' && guideName.test(path) && depth <= 2)
     return /contribut|hacking|develop/i.test(path) ? 3 : 2;
@@ -19,8 +19,8 @@ function standingForChore({ path, kind }: CorpusFile): number {
 }
 
 /** Returns the factor by which a file's score is multiplied for what the file is. Product code comes first. */
-export function standingOf(file: CorpusFile, { isChore, wants }: Question): number {
-  if (isChore) return standingForChore(file);
+export function factorOf(file: CorpusFile, { isChore, wants }: Question): number {
+  if (isChore) return factorForChore(file);
   const { path, role, kind, index } = file;
   const byRole = role === 'product' ? 1 : role === 'example' ? weights.example : weights.test;
   const byKind = kind === 'code' ? 1 : weights[kind] * (changeLog.test(path) ? 0.6 : 1);
