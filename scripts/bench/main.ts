@@ -43,7 +43,7 @@ import { collidingWorktrees } from './worktrees';
 
 const benchmarks: Record<string, Benchmark> = {
   launch: onEachSize(launching),
-  tools: onEachSize(callingTools),
+  tools: callingTools,
   commands: onEachSize(runningCommands),
   sdk: sdkOverhead,
   window: onEachSize(usingWindow),

@@ -4,7 +4,7 @@ import type { TestRepository } from '../../../testing/sandbox';
 import { ensureElectron } from '../../setup/electron.mjs';
 import { type Figure, measureInTurns, type Options } from '../benchmark';
 import { timeCommand, timeSuccess } from '../speed/time-command';
-import { baselineOf, listToolCalls, nameOf, prepareSamples } from './samples';
+import { baselineOf, nameOf, prepareSamples, prepareToolCalls } from './samples';
 
 const rounds = 3;
 
@@ -41,7 +41,7 @@ export async function* runningCommands(
     '',
     () => 0,
   );
-  for (const call of listToolCalls(samples))
+  for (const call of prepareToolCalls(project, samples))
     yield* reading(nameOf(call), ['tool', call.tool, JSON.stringify(call.args)], call.plain);
   yield* reading('explain --no-model', ['explain', '--no-model', 'HEAD~']);
   yield* reading('ask --no-model', ['ask', '--no-model', `where is ${samples.symbol.name} handled`]);

@@ -1,5 +1,8 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { rgPath } from '@vscode/ripgrep';
+import { launcher } from '../../../testing/command-line';
 import type { TestRepository } from '../../../testing/sandbox';
 import { guessFunctions, sourceFilesOf } from '../graph/project';
 
@@ -26,14 +29,35 @@ export function prepareSamples(project: TestRepository): Samples {
 }
 
 /** One call of a tool, with the plain command that does the same job, if there is one. */
-interface ToolCall {
+export interface ToolCall {
   tool: string;
   detail?: string;
   args: Record<string, unknown>;
   plain?: string[];
 }
 
-export function listToolCalls({ path, symbol, other, branch }: Samples): ToolCall[] {
+/** Switches edits on and queues a plan, which two of the tools need. Returns the plan's id. */
+function preparePlans({ root, env }: TestRepository, operation: object): string {
+  const gitmanager = (...args: string[]) =>
+    execFileSync('node', [launcher, ...args], { cwd: root, env }).toString();
+  gitmanager('config', 'set', 'edits.enabled', 'true');
+  return JSON.parse(gitmanager('tool', 'propose_plan', JSON.stringify({ operation }))).id;
+}
+
+/** Returns an edit of a function's first line. */
+function editOf(project: TestRepository, { path, line }: Samples['symbol']) {
+  const lines = readFileSync(project.path(path), 'utf8').split('\n');
+  // With all the lines above it, the text is sure to be unique.
+  const oldString = lines.slice(0, line).join('\n');
+  return { path, oldString, newString: oldString.replace(/[^\r\n]+\r?$/, ' $&') };
+}
+
+/** Prepares a call of each tool that needs no forge. */
+export function prepareToolCalls(
+  project: TestRepository,
+  { path, symbol, other, branch }: Samples,
+): ToolCall[] {
+  const operation = { kind: 'switch', branch };
   const git = (command: string, ...rest: string[]) => ['git', ...command.split(' '), ...rest];
   const search = (...rest: string[]) => [rgPath, '--ignore-case', '--count', ...rest, '.'];
   const named = { symbol: symbol.name, path: symbol.path, line: symbol.line };
@@ -68,7 +92,8 @@ export function listToolCalls({ path, symbol, other, branch }: Samples): ToolCal
     { tool: 'get_reflog', args: {}, plain: git('reflog') },
     { tool: 'get_worktrees', args: {}, plain: git('status') },
     { tool: 'get_sync_status', args: {}, plain: git('status --short --branch --untracked-files=no') },
-    { tool: 'propose_plan', detail: 'a switch', args: { operation: { kind: 'switch', branch } } },
+    { tool: 'propose_plan', detail: 'a switch', args: { operation } },
+    { tool: 'get_plan', args: { id: preparePlans(project, operation) } },
     { tool: 'find_code', args: { question: `where is ${symbol.name} handled` } },
     { tool: 'find_symbol', args: { query: symbol.name } },
     ...['get_callers', 'get_callees', 'get_impact'].map((tool) => ({ tool, args: named })),
@@ -77,10 +102,16 @@ export function listToolCalls({ path, symbol, other, branch }: Samples): ToolCal
       args: { from: other.name, fromPath: other.path, to: symbol.name, toPath: symbol.path },
     },
     { tool: 'review_changes', args: { rev: 'HEAD~' } },
-    ...['list_plans', 'get_routes', 'get_hotspots', 'get_project_overview'].map((tool) => ({
-      tool,
-      args: {},
-    })),
+    ...['list_plans', 'get_routes', 'get_hotspots', 'get_project_overview', 'list_repositories'].map(
+      (tool) => ({ tool, args: {} }),
+    ),
+    {
+      tool: 'query_graph',
+      args: {
+        cypher: 'MATCH (:Symbol)-[:CALLS]->(s:Symbol) RETURN s.name, count(*) AS n ORDER BY n DESC LIMIT 20',
+      },
+    },
+    { tool: 'propose_edit', args: { summary: 'Indent a line', edits: [editOf(project, symbol)] } },
   ];
 }
 
