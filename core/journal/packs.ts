@@ -188,12 +188,13 @@ async function packNewest(
 
 /**
  * Keeps the commits that `tips` reach and `pushed` do not, and the objects of these tags, before anything removes them.
- * It packs only what no pack has yet. `isComplete` is false if there were too many commits, or too large ones.
+ * It packs only what no pack has yet. `isComplete` is false if there were too many commits, or too large ones,
+ * among those that `withoutTags` reach.
  */
 export async function keepUnpushed(
   repository: Repository,
   owner: string,
-  { tips, pushed, tags }: Record<'tips' | 'pushed' | 'tags', readonly string[]>,
+  { tips, withoutTags, pushed, tags }: Record<'tips' | 'withoutTags' | 'pushed' | 'tags', readonly string[]>,
 ): Promise<{ packs: string[]; isComplete: boolean }> {
   const commits = await listParents(repository, tips, pushed, mostUnpushedCommits);
   const find = (key: string) => packOf(repository, key, true);
@@ -210,7 +211,12 @@ export async function keepUnpushed(
   const found = [...commits.keys(), ...tags.map((id) => tagPrefix + id)].map(find);
   const packs = distinctIds(found);
   retain(repository, owner, packs);
-  return { packs, isComplete: commits.size < mostUnpushedCommits && found.every(Boolean) };
+  // No ref says that a tag is on a remote, and a clone can bring a long history that only its tags have.
+  const own =
+    commits.size < mostUnpushedCommits && found.every(Boolean)
+      ? commits
+      : await listParents(repository, withoutTags, pushed, mostUnpushedCommits);
+  return { packs, isComplete: own.size < mostUnpushedCommits && own.keys().every(find) };
 }
 
 export interface Objects {

@@ -150,8 +150,10 @@ export async function keepCommits(
   try {
     // A commit that was pushed has no pack yet, and the remote's branch may be deleted next.
     await keepRemovedCommits(repository, id, { tips: earlier, staying: tips, defaultBranches: pushed });
+    const branches = new Map(recorded.refs.entries().filter(([name]) => !name.startsWith('refs/tags/')));
     const { packs, isComplete } = await keepUnpushed(repository, id, {
       tips,
+      withoutTags: tipsOf({ ...recorded, refs: branches }),
       pushed,
       tags: tagsAmong(recorded.refs),
     });

@@ -44,6 +44,8 @@ const lossSchema = z.object({
   versions: mapOf(z.string(), objectIdSchema).optional(),
   stashes: z.array(objectIdSchema),
   branches: z.array(z.string()),
+  /** The move by which a hard reset took commits off the branch that was checked out. */
+  reset: z.object({ name: z.string(), from: objectIdSchema, to: objectIdSchema }).optional(),
 });
 /** What the record before had, and this one has nowhere. Branches go by their full names. */
 export type Loss = z.infer<typeof lossSchema>;

@@ -3,7 +3,7 @@
 import { lstatSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { findObjectIds } from '../../git/commands/cat-file';
+import { findObjectIds, readObjectSizes } from '../../git/commands/cat-file';
 import { entryId, readTreeEntries } from '../../git/commands/diff-tree';
 import { listRange } from '../../git/commands/rev-list';
 import { splitRecords, toInputLines } from '../../git/formats/records';
@@ -37,12 +37,15 @@ export async function listNewlyCommitted(
   const without = tipsOf(before);
   const tips = tipsOf(after).filter((id) => !without.includes(id));
   const flags = [`--max-count=${mostNewCommits}`];
-  const [added, unpushed] = await Promise.all([
+  const [added, unpushed, present] = await Promise.all([
     listRange(repository, { tips, without, flags }),
     listRange(repository, { tips, without: [...without, ...remoteTrackingTips(state)], flags }),
+    readObjectSizes(repository, without),
   ]);
+  // The ancestors of a tip that has been pruned look new, so then only the reflog can tell.
+  const surelyNew = without.every((id) => present.has(id)) ? unpushed : [];
   const madeHere = new Set(reflog.filter(({ action }) => !makesNoCommit.test(action)).map(({ id }) => id));
-  const commits = [...new Set([...unpushed, ...added.filter((id) => madeHere.has(id))])];
+  const commits = [...new Set([...surelyNew, ...added.filter((id) => madeHere.has(id))])];
   if (commits.length === 0) return new Set();
   const args = ['diff-tree', '--stdin', '-r', '-m', '-z', '--root', '--name-only', '--no-commit-id'];
   return new Set(splitRecords((await readGit(repository, args, { input: toInputLines(commits) })).stdout));

@@ -30,7 +30,11 @@ function nameAction(
       // The reflog does not give the mode, but only a hard reset leaves no change to a tracked file.
       const isHard = !after.status.values().some((status) => status === 'edited' || status === 'staged');
       if (before.stop && !after.stop) return msg`Aborted ${before.stop.split(' ')[0] ?? ''}`;
-      if (isHard || loss.files.some((path) => !isSameFile(before.files.get(path), after.files.get(path))))
+      if (
+        isHard ||
+        loss.reset ||
+        loss.files.some((path) => !isSameFile(before.files.get(path), after.files.get(path)))
+      )
         return msg`Hard reset`;
       return moves.length > 0 ? msg`Reset` : undefined;
     }
@@ -129,7 +133,8 @@ export function describeRecord(
     previous && change
       ? nameRecord(change, { before: previous.state, after: recorded })
       : ({ summary: msg`First record`, cause: 'edit' } as const);
-  const { files = [], stashes = [], branches = [] } = change?.loss ?? {};
+  const { files = [], stashes = [], branches: deleted = [], reset } = change?.loss ?? {};
+  const branches = reset ? [...deleted, reset.name] : deleted;
   const loss = previous &&
     files.length + stashes.length + branches.length > 0 && {
       loss: { keptIn: previous.id, files: files.length, stashes: stashes.length, branches: branches.length },

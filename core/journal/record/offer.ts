@@ -5,7 +5,7 @@ import type { Offer } from '../../schemas/journal';
 import { readEntry, worktreeKey, writeEntry } from '../entries';
 import { dayMs } from '../retention';
 import { type OpenRecord, readLatest, readLink } from './chain';
-import type { RecordedState } from './state';
+import { type RecordedState, tipsOf } from './state';
 
 /** A deleted file that is written again this soon was being replaced, as by a generator. */
 const replacedWithinMs = 5000;
@@ -22,6 +22,7 @@ export function isBack(repository: Repository, id: string, state: RecordedState)
   };
   return (
     loss.files.every(isFileBack) &&
+    (!loss.reset || tipsOf(state).includes(loss.reset.from)) &&
     loss.branches.every((name) => state.refs.has(name)) &&
     loss.stashes.every((stash) => state.stashes.some((each) => each.id === stash))
   );

@@ -81,6 +81,23 @@ async function listChangedBetween(repository: Repository, before: RecordedState,
   return changes.map(({ path }) => path);
 }
 
+/** Finds a reset that took commits off the current branch, and left their changes in no file, as only a hard one does. */
+async function findHardReset(
+  repository: Repository,
+  [before, after]: readonly [RecordedState, RecordedState],
+  abandoning: readonly RefMove[],
+  lastAction: string | undefined,
+): Promise<Loss['reset']> {
+  const { name, from, to } = abandoning.find((move) => move.name === after.head.ref) ?? {};
+  if (!name || !from || !to || name !== before.head.ref || before.stop) return undefined;
+  // Whatever pruned the commits has cleared the reflog too.
+  if (!(await readObjectSizes(repository, [from])).has(from)) return { name, from, to };
+  if (!lastAction?.startsWith('reset: ')) return undefined;
+  const changed = await listChangedBetween(repository, before, after);
+  const isUncommitted = (path: string) => after.status.has(path) || after.skipped.has(path);
+  return changed.every(isUncommitted) ? undefined : { name, from, to };
+}
+
 export async function findOutsideChange(
   repository: Repository,
   previous: OpenRecord,
@@ -139,6 +156,11 @@ export async function findOutsideChange(
     ...remoteTrackingTips(state),
   ]);
   const isRewrite = actions.some((action) => rewrites.test(action));
+  // `git stash` resets too, and holds what a soft reset before it left.
+  const reset =
+    isRewrite || added.length > 0
+      ? undefined
+      : await findHardReset(repository, [before, after], abandoning, actions.at(-1));
 
   const uncommitted = vanished.filter((path) => !committed.has(path));
   const takenBack = listTakenBack(repository, before, uncommitted, hasGitRun);
@@ -166,6 +188,7 @@ export async function findOutsideChange(
       branches: abandoning
         .filter(({ name, to }) => to === null && name.startsWith('refs/heads/'))
         .map(({ name }) => name),
+      ...(reset && { reset }),
     },
     leftCommits: abandoning.some(({ to }) => to === null || !isRewrite),
     mayHaveOverwritten:

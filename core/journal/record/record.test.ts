@@ -210,6 +210,55 @@ describe('an outside change', () => {
   });
 });
 
+test('commits that a hard reset took are offered back, and those of a soft one are not', async () => {
+  const { project, repository, save, after } = await start();
+  const offers = () => readRecordingStatus(repository).offers;
+  project.commit('second', { 'app.txt': 'second\n' });
+  for (const mode of ['--soft', '--mixed']) {
+    project.commit('third', { 'new.txt': mode });
+    await save();
+    await after(`git reset ${mode} HEAD~1`);
+    expect(offers()).toEqual([]);
+  }
+  const tip = project.commit('third');
+  project.write({ 'notes.txt': 'edited\n', 'app.txt': 'staged\n' }).git('add', 'app.txt');
+  await save();
+  const before = stateOf(project);
+  runInShell(project, 'git reset --hard HEAD~2');
+  pruneEverything(project);
+  const [loss, lost] = [await save(), stateOf(project)];
+  expect(offers()).toMatchObject([{ id: loss.id }]);
+  await restore(project, loss, { lost: true });
+  expect([stateOf(project), offers()]).toEqual([before, []]);
+  await undoLast(project);
+  expect(stateOf(project)).toEqual(lost);
+
+  await after(`git reset --hard ${tip}`);
+  await after('git reset --hard HEAD~1');
+  const [offer = loss] = offers();
+  const newer = project.commit('newer', { 'new.txt': 'newer\n' });
+  await restore(project, offer, { lost: true });
+  expect(project.git('rev-parse', 'main', 'main-before-reset')).toBe(`${newer}\n${tip}`);
+  expect(project.git('status', '--porcelain')).toBe('');
+});
+
+test('old commits that only a tag has, as in many fresh clones, are not called unsaved work', async () => {
+  const { project, save, gaps } = await start();
+  project.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
+  const commit = 'commit refs/tags/old\ncommitter A <a@example.test> 1 +0000\ndata 0\n';
+  project.write({ '.git/stream': commit.repeat(1001) });
+  runInShell(project, 'git fast-import --quiet < .git/stream');
+  await save();
+  expect(gaps()).toEqual([]);
+  project.git(
+    'update-ref',
+    'refs/heads/mine',
+    project.git('commit-tree', '-p', 'old', '-m', 'mine', 'main:'),
+  );
+  await save();
+  expect(gaps()).toEqual([expect.stringContaining('on no remote')]);
+});
+
 test('a file, some lines, or just what was lost come back after everything has been pruned', async () => {
   const { project, repository, save } = await start();
   runInShell(

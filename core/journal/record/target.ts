@@ -170,10 +170,33 @@ async function addWholeState(restoring: Restoring, entry: Entry): Promise<void> 
   await addFiles(restoring, () => true, 'all');
 }
 
-async function addLostWork(restoring: Restoring, { files, stashes, branches }: Loss): Promise<void> {
+/**
+ * Puts a branch back where it was before a reset, and returns the paths that this changes in the working tree. If the
+ * branch has moved on or cannot be moved, its old commits get a new branch instead.
+ */
+async function addResetBranch(restoring: Restoring, { name, from, to }: NonNullable<Loss['reset']>) {
+  const { repository, state, signal, recorded, target, warnings } = restoring;
+  const isCurrent = state.head.ref === name;
+  if (state.refs.values().some((id) => id === from)) return [];
+  if (state.refs.get(name) !== to || state.inUse.has(name) || state.operation) {
+    let spare = `${name}-before-reset`;
+    for (let count = 2; state.refs.has(spare); count++) spare = `${name}-before-reset-${count}`;
+    target.refs.set(spare, from);
+    warnings.push(
+      msg`${refLabel(name)} has changed since, or is in use, so its old commits get a new branch.`,
+    );
+    return [];
+  }
+  target.refs.set(name, from);
+  if (!isCurrent) return [];
+  target.head = recorded.head;
+  return (await diffTrees(repository, to, from, { signal })).map(({ path }) => path);
+}
+
+async function addLostWork(restoring: Restoring, { files, stashes, branches, reset }: Loss): Promise<void> {
   const { state, recorded, target } = restoring;
-  const lost = new Set(files);
-  if (lost.size > 0) await addFiles(restoring, (path) => lost.has(path), 'staged');
+  const lost = new Set([...files, ...(reset ? await addResetBranch(restoring, reset) : [])]);
+  if (lost.size > 0) await addFiles(restoring, (path) => lost.has(path), target.head ? 'all' : 'staged');
   addRefs(
     restoring,
     branches.filter((name) => !state.refs.has(name)),

@@ -165,9 +165,11 @@ function summaryOf(entry: Entry, part: RecordPart, { files, refs }: PartialState
   if (part.kind === 'whole') return msg`Restore the state of ${timeOf(entry)}`;
   const [only] = files.keys();
   if (part.kind === 'lost') {
+    if (part.reset && refs.size > 0 && part.files.length + part.stashes.length + part.branches.length === 0)
+      return msg`Bring back the commits of ${refLabel(part.reset.name)}`;
     if (!only && part.stashes.length === 0)
       return msg`Bring back ${[...refs.keys()].map(refLabel).join(', ')}`;
-    if (!only || part.stashes.length + part.branches.length > 0)
+    if (!only || part.stashes.length + refs.size > 0)
       return msg`Bring back the work that was lost after ${timeOf(entry)}`;
     return files.size === 1 ? msg`Bring back ${only}` : msg`Bring back ${files.size} lost files`;
   }
