@@ -94,6 +94,21 @@ test.each([
   await expect(propose(twoWorlds(settings).ours, { kind: 'push' })).rejects.toThrow(cause);
 });
 
+test('the card of a push lists the commits that it sends, also for a new branch', async () => {
+  const { ours: project } = sharedProject(sandbox);
+  const sent = async () =>
+    (await propose(project, { kind: 'push' })).preview.outline.map(({ text, items }) => [
+      text,
+      ...items.map((item) => item.slice(8)),
+    ]);
+  expect(await sent()).toEqual([]);
+  project.commit('one', { one: '1' });
+  expect(await sent()).toEqual([['Send 1 commit', 'one']]);
+  project.git('switch', '--quiet', '--create', 'fresh');
+  project.commit('two', { two: '2' });
+  expect(await sent()).toEqual([['Send 2 commits', 'two', 'one']]);
+});
+
 test('a pre-push hook can refuse a branch by its name', async () => {
   const { bare, ours } = sharedProject(sandbox);
   ours.git('switch', '--create', 'wip/idea');
@@ -213,7 +228,10 @@ test('a forced push says whose work it removes, and a sync takes that first', as
   const { preview } = await propose(ours, { kind: 'push', force: true });
   expect(preview).toMatchObject({ droppedCommits: [theirs], publishedCommits: [], commitsToTake: [theirs] });
   expect(preview.warnings[0]).toBe('This removes 1 commit by Bea that you never had.');
-  expect(preview.outline.flatMap(({ items }) => items).join()).toMatch(/^\w+ One,\w+ Two$/);
+  expect(preview.outline.map(({ items }) => items.map((item) => item.slice(8)).join())).toEqual([
+    'Two,One,On main',
+    'One,Two',
+  ]);
   ours.git('config', 'push.useForceIfIncludes', 'true');
   ours.gitStops('push', '--force-with-lease');
   await expect(propose(ours, { kind: 'push', force: true })).rejects.toThrow('push.useForceIfIncludes');

@@ -1,4 +1,5 @@
 import { isValidRefName } from '../../git/commands/check-ref-format';
+import { describeCommits } from '../../git/commands/log';
 import { isAncestor } from '../../git/commands/merge-base';
 import { listCommitIds } from '../../git/commands/rev-list';
 import { findCommit } from '../../git/commands/rev-parse';
@@ -19,7 +20,7 @@ import { refLabel } from '../../schemas/git';
 import { english, type Message, msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { commandText } from '../commands';
-import { commitItem } from '../names';
+import { abridge, commitItem } from '../names';
 import {
   branchSetting,
   findPushTarget,
@@ -40,6 +41,8 @@ import {
 import { readTrackingRef } from '../upstream';
 import type { OperationDeclaration } from './declaration';
 import { describePushSettings, otherAddresses } from './push-notes';
+
+const mostCommitsNamed = 60;
 
 /**
  * Returns the command that makes a single-branch clone fetch one more branch. It adds a pattern, because a plain
@@ -137,6 +140,20 @@ async function rehearseOverwrite(
   };
 }
 
+/** Lists the commits that a push sends: those that the target lacks, or for a new branch those that its remote lacks. */
+async function outlineSent(context: RepositoryContext, head: string, remote: string, seen: string | null) {
+  const { repository, state, signal } = context;
+  const fetched = [...state.refs].flatMap(([name, id]) =>
+    name.startsWith(`refs/remotes/${remote}/`) ? id : [],
+  );
+  const ids = await listCommitIds(repository, { tips: [head], without: seen ? [seen] : fetched }, signal);
+  if (ids.length === 0) return [];
+  const named = await describeCommits(repository, ids.slice(0, mostCommitsNamed), signal);
+  const items = named.map(({ id, subject }) => commitItem(id, subject));
+  const text = ids.length === 1 ? msg`Send 1 commit` : msg`Send ${ids.length} commits`;
+  return [{ text, items: abridge(items, mostCommitsNamed, ids.length) }];
+}
+
 /** A push changes nothing locally that could be rolled back, so after a sync it needs the lock but no transaction. */
 interface PushRehearsal extends Rehearsal {
   run(lock: WriteLock, options: RunOptions): Promise<void>;
@@ -199,6 +216,7 @@ export async function rehearsePush(
     dependsOn: [seen, settings.warnings, ...(isCheckedOut ? [] : [head])],
     pushMode: 'only',
     ...overwrite,
+    outline: [...(await outlineSent(context, head, remote, seen)), ...(overwrite?.outline ?? [])],
     warnings: [
       ...(overwrite?.warnings ?? []),
       ...(seen === head ? [msg`${label} already has all of ${branch}, so nothing changes.`] : []),
