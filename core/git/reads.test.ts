@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import { numberedLines } from '../../testing/lines';
-import { has } from '../../testing/needs';
+import { has, needs } from '../../testing/needs';
 import type { TestRepository } from '../../testing/sandbox';
 import { pathsOf } from '../../testing/tools';
 import type { Comparison } from '../schemas/git';
@@ -340,4 +340,16 @@ test("a merge's own deletions are listed, and a file that it edits or takes from
   expect(await listDeletions(await locateRepository(project.root), [to], [])).toMatchObject([
     { comparison: { to }, paths: ['gone.txt'], adds: false },
   ]);
+});
+
+test("without Git, a repository is read though its folder's name has a backslash, quotes and a line break", async () => {
+  needs('names');
+  const project = sandbox.repository('a\\b "c"\n项目 ');
+  const head = project.commit('first', { 'src/a.txt': 'a\n' });
+  project.git('gc', '--quiet');
+  project.write({ 'src/a.txt': 'changed\n' });
+  const repository = await openWithoutGit(project.path('src'));
+  expect(repository).toMatchObject({ root: project.root, withoutGit: expect.anything() });
+  expect(await readStatus(repository)).toMatchObject({ head, files: [{ path: 'src/a.txt' }] });
+  expect(await listRefs(repository)).toEqual(await listRefs(await locateRepository(project.root)));
 });

@@ -1,5 +1,5 @@
 import { lstat, readdir, readFile, readlink, stat } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import { Errors } from 'isomorphic-git';
 import type { Repository } from '../repository';
 
@@ -7,14 +7,23 @@ async function refuse(): Promise<never> {
   throw Object.assign(new Error('The repository is read-only.'), { code: 'EROFS' });
 }
 
+/** The library turns every backslash into a slash. Outside Windows one may be in a name, so it travels as a NUL. */
+const forLibrary = (path: string) => (sep === '/' ? path.replaceAll('\\', '\0') : path);
+
+function withRealPath<Rest extends unknown[], Result>(
+  read: (path: string, ...rest: Rest) => Promise<Result>,
+) {
+  return async (path: string, ...rest: Rest) => read(path.replaceAll('\0', '\\'), ...rest);
+}
+
 /** The only file system that isomorphic-git is given. Some of its reads would write the index. */
 export const readOnlyFs = {
   promises: {
-    readFile,
-    readdir,
-    readlink,
-    stat,
-    lstat,
+    readFile: withRealPath(readFile),
+    readdir: withRealPath(readdir),
+    readlink: withRealPath(readlink),
+    stat: withRealPath(stat),
+    lstat: withRealPath(lstat),
     writeFile: refuse,
     mkdir: refuse,
     rmdir: refuse,
@@ -34,7 +43,7 @@ const expiry = setTimeout(() => {
 /** The options that every call of the library takes. */
 export function libraryOptions(gitdir: string) {
   expiry.refresh();
-  return { fs: readOnlyFs, gitdir, cache };
+  return { fs: readOnlyFs, gitdir: forLibrary(gitdir), cache };
 }
 
 /** Caches a value that is costly to find and never changes, such as a parsed commit. */

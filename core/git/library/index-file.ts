@@ -48,10 +48,10 @@ export async function readIndex({ gitDir }: Repository, paths?: readonly string[
   if (!bytes) return [];
   await requirePlainForm(gitDir, bytes);
   // The library knows a changed index by its times in whole seconds, so each one gets a cache of its own.
-  const { cache } = libraryOptions(gitDir);
+  const { cache, gitdir } = libraryOptions(gitDir);
   const [key, checksum] = [`index ${gitDir}`, bytes.toString('hex', bytes.length - hashBytes)];
   if ((cache[key] as { checksum: string } | undefined)?.checksum !== checksum) cache[key] = { checksum };
-  const options = { fs, gitdir: gitDir, cache: cache[key] as object };
+  const options = { fs, gitdir, cache: cache[key] as object };
   const entries: LibraryEntry[] = await GitIndexManager.acquire(options, (index) => index.entriesFlat);
   return entries.flatMap(({ oid, mode: bits, ...entry }) => {
     const mode = bits.toString(8).padStart(folderMode.length, '0');

@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
-import { findRoot } from 'isomorphic-git';
+import { dirname, join, resolve } from 'node:path';
 import { msg } from '../../schemas/message';
 import { needsGit } from '../missing';
-import { readLines, readOnlyFs } from './access';
+import { readLines } from './access';
 import { readConfig } from './config';
 
 /** The working tree and Git directories of the repository whose working tree is exactly `root`, or `null`. */
@@ -28,6 +27,8 @@ export async function findCheckoutAt(root: string) {
 
 /** The same for the repository that holds a folder, or `null`. */
 export async function findCheckout(folder: string) {
-  const root = await findRoot({ fs: readOnlyFs, filepath: await realpath(folder) }).catch(() => null);
-  return root === null ? null : findCheckoutAt(resolve(root));
+  for (let root = await realpath(folder); ; root = dirname(root)) {
+    if (existsSync(join(root, '.git'))) return findCheckoutAt(root);
+    if (root === dirname(root)) return null;
+  }
 }
