@@ -165,6 +165,28 @@ test.each<{ files: Record<string, string>; expected: unknown[] }>([
     },
     expected: ['application', undefined, [], 'shop/main.py'],
   },
+  {
+    files: {
+      'README.md':
+        '<h3>Gold sponsors</h3><p>Buy our fine teapots today.</p>\n\n<table><tr><td>The best cups in town.</td></tr></table>\n\n<p>It&#x27;s for brewing tea &amp; coffee&#27;.</p>\n',
+      'package.json': JSON.stringify({
+        name: 'brew',
+        exports: { types: './index.d.ts', require: './dist/brew.cjs', default: './index.js' },
+      }),
+      'index.d.ts': 'export function brew(): void;\n',
+      'index.js': 'export function brew() {}\n',
+      'dist/brew.cjs': 'exports.brew = function brew() {};\n',
+    },
+    expected: ['library', "It's for brewing tea & coffee&#27;.", ['brew'], 'index.js'],
+  },
+  {
+    files: {
+      'pyproject.toml': '[project]\nname = "cup"\n',
+      'cup/__init__.py': '__version__ = "1"\n',
+      'cup/pour.py': 'def pour():\n    pass\n',
+    },
+    expected: ['library', undefined, ['pour'], 'cup/pour.py'],
+  },
 ])('the interface and the start of a project with $expected.3', async ({ files, expected }) => {
   const project = sandbox.repository();
   project.write(files);

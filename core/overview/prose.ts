@@ -56,6 +56,28 @@ export function blocksOf({ rows, path }: ProjectFile): Block[] {
   return blocks;
 }
 
+const namedEntities = new Map(
+  Object.entries({
+    nbsp: ' ',
+    amp: '&',
+    lt: '<',
+    gt: '>',
+    quot: '"',
+    apos: "'",
+    mdash: '—',
+    ndash: '–',
+    middot: '·',
+  }),
+);
+
+function decodeEntity(entity: string): string {
+  const name = entity.slice(1, -1);
+  const code = /^#(?:\d+|x[\da-f]+)$/i.test(name) ? Number(name.replace('#', '0')) : Infinity;
+  // A control character stays as it is written, so that it cannot reach a terminal.
+  const character = code <= 0x10ffff ? String.fromCodePoint(code).replace(/\p{C}/u, entity) : undefined;
+  return character ?? namedEntities.get(name) ?? entity;
+}
+
 /** Removes links, emphasis, images and tags. */
 export function withoutMarkup(text: string): string {
   return cutAt(text, maxParagraphLength)
@@ -65,8 +87,8 @@ export function withoutMarkup(text: string): string {
     .replace(/:\w+:`~?([^`<]*?)(?: <[^>]*>)?`|`([^`<]*?)(?: <[^>]*>)?`__?/g, '$1$2')
     .replace(/<\/?[a-z][^>]*>|\*\*|`|^\s*>\s?/gim, '')
     .replace(/(?<!\w)[*_](\S[^*_]*)[*_](?!\w)/g, '$1')
-    .replace(/&nbsp;|\s+/g, ' ')
-    .replace(/&amp;/g, '&')
+    .replace(/&#?\w+;/g, decodeEntity)
+    .replace(/\s+/g, ' ')
     .trim();
 }
 
@@ -105,6 +127,8 @@ function isProse({ isCode, rows }: Block, words: string): boolean {
     words !== '' &&
     length >= (/[.!。]$/.test(words) ? 3 : 10) &&
     !/^\s*(?:[-*+|] |\d+\. |\.\. |:[\w-]+:|image:|\[[^\]]+\]: |> ?\[!)/.test(source) &&
+    !/<t[dr]\b/i.test(source) &&
+    !asideHeading.test(/<h\d[^>]*>(.*?)<\/h\d>/i.exec(source)?.[1] ?? '') &&
     !aside.test(words)
   );
 }

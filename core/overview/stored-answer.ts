@@ -10,7 +10,7 @@ import { listRetainedRules } from '../settings/retained-rules';
 import { readTeamRules } from '../settings/team-rules';
 
 /** Raise this when a stored answer would now be computed differently. */
-const format = 11;
+const format = 12;
 
 interface Row<Answer> {
   state: string;

@@ -32,7 +32,10 @@ export function entryFinder(graph: Graph, product: Product) {
   const npm = typescript.modules({ paths, manifests });
   const inNpm = (specifier: string, manifest: string) => {
     const found = npm.resolveModule(specifier, manifest);
-    return typeof found === 'object' && 'paths' in found ? found.paths[0] : undefined;
+    const path = typeof found === 'object' && 'paths' in found ? found.paths[0] : undefined;
+    // A package may name its declarations first, though the code beside them is what there is to read.
+    const code = ['.js', '.mjs', '.cjs'].map((ending) => path?.replace(/\.d\.[cm]?ts$/, ending) ?? '');
+    return code.find((each) => product.files.has(each)) ?? path;
   };
 
   function findProgram({ ecosystem, manifest, folder }: Package, target: string) {

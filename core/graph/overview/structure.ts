@@ -167,8 +167,13 @@ export async function readStructure(whole: Graph, input: StructureInput, context
     ({ path, kind, name }) => (kind === 'import' ? name : path),
   );
   const shown = isLibrary ? exports : [];
+  // A Python package's entry is often empty, or has only its version.
+  const isEmptyEntry =
+    start?.kind === 'import' &&
+    start.path.endsWith('.py') &&
+    graph.exportsOf(start.path).every(({ name }) => name.startsWith('_'));
   const order = findReadingOrder({
-    start,
+    start: isEmptyEntry ? undefined : start,
     exports: shown,
     routes: isLibrary ? [] : byFile,
     files,

@@ -11,6 +11,7 @@ test('a path tells what a file is for', async () => {
       'app/docs/page.tsx',
       'lib/workbench.py',
       'click/testing.py',
+      'cmd/dist/build.go',
     ],
     test: [
       'src/a.test.ts',
@@ -31,6 +32,7 @@ test('a path tells what a file is for', async () => {
       'vendor/x/a_test.go',
       'api/a.pb.go',
       'a_pb2.py',
+      'dist/node/a.cjs',
       'lib/a.g.dart',
       'src/__generated__/a.ts',
       'pip/_vendor/a.py',

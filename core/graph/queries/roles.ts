@@ -14,6 +14,8 @@ const vendoredFolder = folder(
   '_?vendor(?:ed)?|third[-_]?party|3rd[-_]?party|node_modules|bower_components|site-packages|Pods|\\.yarn',
 );
 const generatedFolder = folder('_{0,2}generated_{0,2}|generated-(?:sources|src)|autogen');
+/** Committed bundles. In other languages a folder of this name is often source, such as Go's `cmd/dist`. */
+const bundle = /(?:^|\/)dist\/.*\.(?:[cm]?js|d\.[cm]?ts|css|map)$/;
 const generatedName =
   /(?:[._](?:generated|gen|pb|pb\.gw|pb2|pb2_grpc|grpc\.pb|designer|freezed|min)|\.g(?:\.i)?|(?:^|\/)zz_generated[^/]*)\.\w+$/i;
 const benchmarkFolder = folder(
@@ -33,6 +35,9 @@ const testRoot = /^(?:specs?|testing|fixtures)\//;
 /** Below such a root, folders spell a package's name, as in `com/example/demo`, and say nothing of a role. */
 const packageFolders = /(?<=(?:^|\/)(?:java|kotlin|scala|groovy)\/|(?:^|\/)(?=(?:com|org)\/)).*\//;
 
+const isNamedAsGenerated = (path: string) =>
+  generatedFolder.test(path) || generatedName.test(path) || bundle.test(path);
+
 function roleByPath(path: string): Role | undefined {
   const place = /\.(?:java|kts?|scala|groovy)$/.test(path) ? path.replace(packageFolders, '') : path;
   if (benchmarkFolder.test(place) || benchmarkName.test(place)) return 'benchmark';
@@ -47,8 +52,7 @@ function roleByPath(path: string): Role | undefined {
 export function roleByName(path: string): Role {
   if (vendoredFolder.test(path)) return 'generated';
   const byPath = roleByPath(path);
-  const looksGenerated = generatedFolder.test(path) || generatedName.test(path);
-  return looksGenerated && byPath !== 'test' ? 'generated' : (byPath ?? 'product');
+  return isNamedAsGenerated(path) && byPath !== 'test' ? 'generated' : (byPath ?? 'product');
 }
 
 /**
@@ -66,7 +70,7 @@ export function roleWithHeader(graph: Graph, path: string, saysGenerated: () => 
   const byPath = roleByPath(path);
   // A generated test still runs as a test.
   if (byPath === 'test') return byPath;
-  const looksGenerated = generatedFolder.test(path) || generatedName.test(path) || saysGenerated();
+  const looksGenerated = isNamedAsGenerated(path) || saysGenerated();
   return looksGenerated && !declared ? 'generated' : (byPath ?? 'product');
 }
 
