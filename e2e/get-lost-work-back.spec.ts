@@ -25,6 +25,8 @@ test('work that a terminal destroys is offered back, as a whole or by the hunk',
     await expect(notice).toContainText(project.path('.git/gitmanager'));
     await expect(page.getByRole('button', { name: 'Work saved' })).toBeVisible();
     await notice.getByRole('button', { name: 'Keep on' }).click();
+    // The button has gone, and the keyboard is back in the list.
+    await expect(page.getByRole('listbox', { name: 'Commits' })).toBeFocused();
   });
 
   await test.step('a hard reset and a clean are named, and a click brings back what each lost', async () => {

@@ -7,10 +7,15 @@ test('a folder that is not a repository says so, and another can be opened', asy
   const repository = sandbox.repository('项目 (副本)');
   const window = await launch(sandbox.folder('plain'), { ownProcess: true });
   await expect(window.page.getByRole('alert')).toContainText('is not a Git repository');
+  await expect(window.page.getByRole('button', { name: 'Open repository' })).toBeFocused();
+  await window.open(sandbox.folder('other').root);
+  const failure = window.page.getByText('other is not a Git repository');
+  await expect(failure).toBeVisible();
 
   await window.open(repository.root);
   await expect(window.page).toHaveTitle('项目 (副本) – GitManager');
   await expect(window.history).toBeVisible();
+  await expect(failure).toBeHidden();
 });
 
 test('repositories are tabs that remember where you were, through a restart and a missing folder', async ({

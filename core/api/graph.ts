@@ -15,14 +15,23 @@ import { channel } from './channel';
 const nothing = z.void();
 const code = ['files', 'index', 'refs'] as const;
 
+/** How many of the files that an answer needs have been parsed. */
+export interface FilesRead {
+  done: number;
+  total: number;
+}
+
 export const graphChannels = {
   'graph.extensions': channel('read', nothing).returns<string[]>(),
   /** `null` for a repository with no source file. */
   'graph.index': channel('read', nothing).returns<
     { files: number; symbols: number; skipped: number } | null,
-    { done: number; total: number }
+    FilesRead
   >(),
-  'graph.review': channel('read', comparisonSchema, code).returns<ChangeReview & { totalSymbols: number }>(),
+  'graph.review': channel('read', comparisonSchema, code).returns<
+    ChangeReview & { totalSymbols: number },
+    FilesRead
+  >(),
   'graph.search': channel('read', z.string().min(1).max(300), code).returns<SymbolKey[]>(),
   'graph.scene': channel('read', topicSchema, code).returns<Scene>(),
   /** `rev` is the spot's, as a commit id. */

@@ -32,8 +32,8 @@ export const graphHandlers: Handlers<typeof graphChannels> = {
     if (!(await hasSource(repository, signal))) return null;
     return updateIndex(repository, { signal: untilVisitEnds({ signal, window }), onProgress: report });
   },
-  'graph.review': (comparison, { repository, signal }) =>
-    runQuery(repository, 'whatChanged', comparison, unshared(signal)),
+  'graph.review': (comparison, { repository, signal, report }) =>
+    runQuery(repository, 'whatChanged', comparison, { ...unshared(signal), onProgress: report }),
   'graph.search': async (query, { repository, signal }) =>
     (await runQuery(repository, 'findSymbols', { query, limit: 200 }, unshared(signal))).symbols.map(
       symbolKeyOf,

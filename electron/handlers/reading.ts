@@ -17,8 +17,13 @@ export const readingHandlers: Handlers<typeof readingChannels> = {
       group: groupByName(path),
     }));
   },
-  'reading.plan': (ends, { repository, signal }) =>
-    runQuery(repository, 'planReading', { kind: 'commits', ...ends }, { shared: false, signal }),
+  'reading.plan': (ends, { repository, signal, report }) =>
+    runQuery(
+      repository,
+      'planReading',
+      { kind: 'commits', ...ends },
+      { shared: false, signal, onProgress: report },
+    ),
   'reading.commit': (id, { repository, signal }) => readCommit(repository, id, signal),
   'reading.commits': (ends, { repository, signal }) => listReviewedCommits(repository, ends, signal),
 };

@@ -1,6 +1,6 @@
 import { t } from 'i18next';
 import type { MenuItem } from './menu-item';
-import { notify, notifyFailure } from './notices';
+import { dismissNotice, notify, notifyFailure, showFailure } from './notices';
 import { currentApi } from './window-state';
 
 export function copyText(text: string): void {
@@ -11,8 +11,14 @@ export function openIn(app: 'editor' | 'terminal' | 'fileManager', path?: string
   currentApi()('desktop.openIn', { app, path }).catch(notifyFailure);
 }
 
+/** The notice of the last folder that did not open. The next attempt outdates it. */
+let failedToOpen: number | undefined;
+
 export function openRepository(path: string, { newWindow = false } = {}): void {
-  currentApi()('window.open', { path, newWindow }).catch(notifyFailure);
+  if (failedToOpen !== undefined) dismissNotice(failedToOpen);
+  currentApi()('window.open', { path, newWindow }).catch((error) => {
+    failedToOpen = showFailure(error);
+  });
 }
 
 /** The items that every file's context menu ends with. */

@@ -3,13 +3,14 @@ import {
   type Query,
   QueryClient,
   queryOptions,
+  skipToken,
   useMutation,
   useQuery,
   useQueryClient,
 } from '@tanstack/react-query';
 import { use } from 'react';
 import { type Area, areas } from '../../core/api/channel';
-import { type ChannelName, channels, type Input, type Output } from '../../core/api/table';
+import { type ChannelName, channels, type Input, type Output, type Progress } from '../../core/api/table';
 import type { Refusal } from '../../core/schemas/refusal';
 import type { Api, CallOptions } from './api';
 import { notifyFailure } from './notices';
@@ -92,6 +93,8 @@ interface ReadOptions {
   version?: unknown;
 }
 
+const progressKey = (channel: ChannelName, input: unknown) => ['progress', channel, input];
+
 function queryOf<Name extends ChannelName>(
   api: Api,
   channel: Name,
@@ -100,9 +103,18 @@ function queryOf<Name extends ChannelName>(
 ) {
   return queryOptions<Output<Name>>({
     queryKey: [channel, input],
-    queryFn: ({ signal }) => api(channel, input, { signal }),
+    queryFn: ({ signal, client }) =>
+      api(channel, input, {
+        signal,
+        onProgress: (progress) => client.setQueryData(progressKey(channel, input), progress),
+      }).finally(() => client.setQueryData(progressKey(channel, input), (known: unknown) => known && null)),
     meta: { dependsOn },
   });
+}
+
+/** What a read that is under way has last reported. */
+export function useReadProgress<Name extends ChannelName>(channel: Name, input: Input<Name>) {
+  return useQuery<Progress<Name> | null>({ queryKey: progressKey(channel, input), queryFn: skipToken }).data;
 }
 
 /** Reads a channel before any component asks for it. It never fails: the component then shows why. */

@@ -107,6 +107,8 @@ export function ExplorePane() {
             useExplore.setState({ typed: event.target.value, showsFiles: false, entered: undefined })
           }
           onKeyDown={enterList}
+          // Results that come late must not take the window from someone who has gone on.
+          onBlur={() => useExplore.setState({ entered: undefined })}
         />
       </div>
       <div className="line explore-tabs lists">

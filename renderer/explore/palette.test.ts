@@ -13,6 +13,7 @@ import { useCommand } from '../app/commands';
 import { currentView } from '../app/navigation';
 import { Palette } from '../window/Palette';
 import { ExplorePane } from './ExplorePane';
+import { useExplore } from './state';
 
 const options = () =>
   expect.poll(() => screen.queryAllByRole('option').map(({ textContent }) => textContent), {
@@ -59,4 +60,13 @@ test('the palette finds a word in every kind of thing, and a first character kee
   await expect
     .poll(() => currentView('explore'))
     .toEqual({ kind: 'file', path: 'src/refund.ts', line: 2, word: 'refundAll' });
+});
+
+test('Enter waits for the results of a search only while the keyboard stays in its field', async () => {
+  await draw(sandbox.repository(), ExplorePane);
+  const field = await screen.findByRole('searchbox');
+  await userEvent.type(field, 'nowhere{Enter}');
+  expect(useExplore.getState().entered).toBe('nowhere');
+  await userEvent.tab();
+  expect(useExplore.getState().entered).toBeUndefined();
 });

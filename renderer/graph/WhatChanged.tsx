@@ -16,6 +16,7 @@ import type { DiffSlotProps } from '../diff/slots';
 import { showInDiff } from '../diff/target-line';
 import { Button, IconButton } from '../ui/Button';
 import { Loaded } from '../ui/States';
+import { Checking } from './Checking';
 import { describeGaps } from './not-checked';
 import { showPage, showSource } from './pages';
 import { ReviewList } from './ReviewList';
@@ -117,7 +118,11 @@ function Panel({ view, entries, comparison }: WhatChangedProps & { comparison: C
         >
           {review.data ? t('review.symbols', { count: review.data.totalSymbols }) : t('review.title')}
         </Button>
-        {review.isLoading && !isOpen && <span className="dim small ellipsis">{t('review.checking')}</span>}
+        {review.isLoading && (
+          <span className="dim small ellipsis">
+            <Checking channel="graph.review" input={comparison} />
+          </span>
+        )}
         {review.isError && <span className="bad small ellipsis">{t('review.failed')}</span>}
         {review.data && !isOpen && <FirstRisk risks={review.data.risks} onPlace={showPlace} />}
         <span className="push" />

@@ -44,7 +44,10 @@ function OfferBanner({ offer: { id, summary, files }, earlier }: { offer: Offer;
       <TriangleAlert className="warn" />
       <p className="ellipsis">
         {translateMessage(summary)}{' '}
-        <span className="dim">{firstFew(files.map(visibleName), mostFilesNamed).join(', ')}</span>
+        <span className="dim">
+          {files.length > 0 && '· '}
+          {firstFew(files.map(visibleName), mostFilesNamed).join(', ')}
+        </span>
       </p>
       {earlier > 0 && <span className="tag">{t('earlierLosses', { count: earlier })}</span>}
       <Button

@@ -38,9 +38,15 @@ export function branchMenu(branch: Ref): MenuItem[] {
     'separator',
     isOther && { label: t('branch.switchTo', { name }), run: () => switchTo(name) },
     isOther && { label: t('branch.merge'), run: () => proposePlan({ kind: 'merge', source: name }) },
-    isOther && { label: t('branch.rebase'), run: () => proposePlan({ kind: 'rebase', onto: name }) },
-    isOther && { label: t('branch.rebaseInteractively'), run: () => show({ kind: 'rebase', onto: name }) },
-    isLocal && isOther && { label: t('branch.rebaseIt'), run: () => rebaseBranch(branch) },
+    isOther && {
+      label: t('branch.rebase', { name }),
+      run: () => proposePlan({ kind: 'rebase', onto: name }),
+    },
+    isOther && {
+      label: t('branch.rebaseInteractively', { name }),
+      run: () => show({ kind: 'rebase', onto: name }),
+    },
+    isLocal && isOther && { label: t('branch.rebaseIt', { name }), run: () => rebaseBranch(branch) },
     'separator',
     ...refMenu.inspect.itemsFor(branch),
     { label: t('branch.browse'), run: () => show({ kind: 'tree', rev: branch.commit }) },

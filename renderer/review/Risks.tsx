@@ -4,6 +4,7 @@ import { useTranslation } from 'react-i18next';
 import type { Risk } from '../../core/schemas/graph';
 import { translateMessage } from '../app/language';
 import type { ViewOf } from '../app/views';
+import { Checking } from '../graph/Checking';
 import { showSource } from '../graph/pages';
 import { SourceLocation } from '../graph/SourceLocation';
 import { Button } from '../ui/Button';
@@ -50,7 +51,7 @@ export function Risks({ view, shown: { plan, ends } }: { view: ViewOf<'review'>;
           {t('risks.failed')}
         </span>
       );
-    if (!plan.data) return t('risks.checking');
+    if (!plan.data) return <Checking channel="reading.plan" input={ends} />;
     if (!plan.data.hasCode) return t('risks.noCode');
     return t(notChecked.length > 0 ? 'risks.noneInPart' : 'risks.none');
   }

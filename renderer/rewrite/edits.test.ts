@@ -66,7 +66,7 @@ test('a stack is pushed, a branch is rebased where it is, and a file comes back 
   expect(remote.git('rev-parse', 'lower', 'upper')).toBe(repository.git('rev-parse', 'lower', 'upper'));
 
   const lower = (await api('repository.refs', undefined)).find(({ name }) => name === 'lower');
-  choose(lower ? branchMenu(lower) : [], 'Rebase it onto another branch…');
+  choose(lower ? branchMenu(lower) : [], `Rebase ${lower?.name} onto another branch…`);
   await userEvent.click(await screen.findByRole('option', { name: /^main/ }));
   await page.click(/^Approve rebase/);
   await text().toContain('Done: Rebase lower');

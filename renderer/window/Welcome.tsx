@@ -25,7 +25,7 @@ export function Welcome() {
           </div>
         )}
         <div className="line">
-          <Button variant="primary" icon={FolderOpen} onClick={() => runCommand('window.open')}>
+          <Button autoFocus variant="primary" icon={FolderOpen} onClick={() => runCommand('window.open')}>
             {t('open')}
           </Button>
           <welcomeButtons.Outlet />

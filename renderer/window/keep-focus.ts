@@ -43,6 +43,30 @@ export function useKeepFocus(panes: RefObject<HTMLElement | null>): void {
     });
   }, [view, workspace, panes]);
 
+  // A button often goes once it has done its job, as Pull or one in a banner does, and no event tells of that.
+  useEffect(() => {
+    let button: HTMLElement | undefined;
+    const observer = new MutationObserver(() => {
+      if (button?.isConnected) return;
+      observer.disconnect();
+      afterFocusReturns(() => {
+        if (document.activeElement !== document.body) return;
+        focused.current.findLast(isShown)?.focus({ preventScroll: true });
+        recoverFocus();
+      });
+    });
+    function watch({ target }: FocusEvent) {
+      observer.disconnect();
+      button = target instanceof HTMLButtonElement && !target.closest('[role=dialog]') ? target : undefined;
+      if (button) observer.observe(document.body, { childList: true, subtree: true });
+    }
+    addEventListener('focusin', watch);
+    return () => {
+      removeEventListener('focusin', watch);
+      observer.disconnect();
+    };
+  }, []);
+
   // A stopped operation's banner goes when that ends, with the button that had the focus.
   const isStopped = Boolean(useStatus().data?.operation);
   useEffect(() => {
