@@ -173,11 +173,11 @@ test.each<{ files: Record<string, string>; expected: unknown[] }>([
         name: 'brew',
         exports: { types: './index.d.ts', require: './dist/brew.cjs', default: './index.js' },
       }),
-      'index.d.ts': 'export function brew(): void;\n',
+      'index.d.ts': 'export function brew(): void;\nexport class Pot {}\n',
       'index.js': 'export function brew() {}\n',
       'dist/brew.cjs': 'exports.brew = function brew() {};\n',
     },
-    expected: ['library', "It's for brewing tea & coffee&#27;.", ['brew'], 'index.js'],
+    expected: ['library', "It's for brewing tea & coffee&#27;.", ['brew', 'Pot'], 'index.js'],
   },
   {
     files: {

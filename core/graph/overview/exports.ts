@@ -167,7 +167,11 @@ export async function rankExports(
   const { main, entries, documented, files } = input;
   const starts =
     main?.ecosystem === 'gem' ? [] : entries.filter(({ kind }) => kind === 'import').map(({ path }) => path);
-  const exported = await readExports(graph, starts, product, context);
+  // The declarations beside a JavaScript entry also name what it exports in ways that the graph cannot follow.
+  const declarations = starts
+    .map((path) => path.replace(/\.[cm]?js$/, '.d.ts'))
+    .filter((path) => product.files.has(path));
+  const exported = await readExports(graph, [...starts, ...declarations], product, context);
   // What the package's name alone imports comes before what its other entries and its submodules export.
   const fromFirst = new Set(graph.exportsOf(starts[0] ?? '').map(({ name }) => name));
   const plain = (name: string) => name.replace(/.*\/|[\W_]/g, '').toLowerCase();
