@@ -172,7 +172,7 @@ async function* spawnGit(
   const git =
     isPlainRead && canLaunch(command)
       ? launchGit(command, detached, onStderr)
-      : startChild(command, { detached, keepsTerminal, lowPriority }, onStderr);
+      : startChild(command, { isRead: kind === 'read', detached, keepsTerminal, lowPriority }, onStderr);
   signal?.addEventListener('abort', git.end);
 
   try {

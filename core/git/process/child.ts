@@ -1,4 +1,4 @@
-import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process';
 import { Socket } from 'node:net';
 import { setPriority } from 'node:os';
 import { Readable } from 'node:stream';
@@ -24,14 +24,20 @@ export interface RunningGit {
 
 export const keptErrorCharacters = 200_000;
 const stderrWait = { times: 5, ms: 100 };
+const taskkillWaitMs = 10_000;
+const readEndsItselfMs = 300;
 
 /** Ends a child with its process group, or on Windows with its descendants. */
 export function endProcessTree(child: ChildProcess): void {
   if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
   if (process.platform === 'win32') {
-    spawn('taskkill', ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true }).on('error', () =>
-      child.kill(),
-    );
+    // Windows gives the id to no other process while Node has the child's handle, which only the event loop closes.
+    const { status } = spawnSync('taskkill', ['/pid', String(child.pid), '/t', '/f'], {
+      windowsHide: true,
+      stdio: 'ignore',
+      timeout: taskkillWaitMs,
+    });
+    if (status !== 0) child.kill();
     return;
   }
   try {
@@ -75,7 +81,12 @@ function waitForEnd(child: ChildProcessWithoutNullStreams): Promise<Ending> {
 /** Starts Git as a child of this process. */
 export function startChild(
   { args, cwd, env, input }: GitCommand,
-  options: { detached: boolean; keepsTerminal: boolean | undefined; lowPriority: boolean | undefined },
+  options: {
+    isRead: boolean;
+    detached: boolean;
+    keepsTerminal: boolean | undefined;
+    lowPriority: boolean | undefined;
+  },
   onStderr: (text: string) => void,
 ): RunningGit {
   const child = spawn('git', args, { cwd, env, windowsHide: true, detached: options.detached });
@@ -87,5 +98,7 @@ export function startChild(
   if (input instanceof Readable) input.on('error', () => child.stdin.end()).pipe(child.stdin);
   else child.stdin.end(input);
   const end = () => (options.keepsTerminal ? endWithHooks(child) : endProcessTree(child));
-  return { output: child.stdout, ended, end };
+  // Waiting for taskkill holds up this process, and most reads end by themselves once nobody takes their output.
+  const endSoon = () => void setTimeout(end, readEndsItselfMs).unref();
+  return { output: child.stdout, ended, end: options.isRead && process.platform === 'win32' ? endSoon : end };
 }
