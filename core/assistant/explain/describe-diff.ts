@@ -54,7 +54,7 @@ function sectionsBeside(own: readonly ChangedSymbol[], file: DiffFile): ChangedS
 function findOthers(files: readonly DiffFile[], review: ReviewResult | null): OutlinedFile[] {
   const reasons = new Map(review?.uncovered.map(({ path, reason }) => [path, reason]));
   return files
-    .filter(({ path }) => !review || reasons.has(path))
+    .filter(({ path }) => !review || reasons.has(path) || review.moreUncovered)
     .flatMap((file) => {
       const own =
         review?.symbols.filter(({ path, before }) => [path, before?.path].includes(file.path)) ?? [];
