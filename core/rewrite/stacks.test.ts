@@ -104,6 +104,23 @@ test.each(['kept', 'deleted'])(
   },
 );
 
+test('commits that add nothing to a landed one are not taken to have landed with it', async () => {
+  const project = sandbox.repository();
+  project.commit('base', { 'base.txt': 'base\n' });
+  project.git('switch', '--quiet', '--create', 'topic');
+  const landed = project.commit('landed', { 'landed.txt': 'landed\n' });
+  project.git('commit', '--quiet', '--allow-empty', '--message=empty');
+  project.commit('tried', { 'tried.txt': 'tried\n' });
+  project.git('rm', '--quiet', 'tried.txt');
+  project.git('commit', '--quiet', '--message=untried');
+  project.commit('own', { 'own.txt': 'own\n' });
+  project.git('switch', '--quiet', 'main');
+  project.commit('other', { 'other.txt': 'other\n' });
+  project.git('cherry-pick', landed);
+  await run(project, { kind: 'restack', branch: 'topic' });
+  expect(historyOf(project, 'topic')).toBe('base other landed empty tried untried own');
+});
+
 test('a restack stops at a conflict in another branch, and says why a branch in a worktree stays', async () => {
   const project = stacked();
   project.git('worktree', 'add', '--quiet', '../other', 'd');

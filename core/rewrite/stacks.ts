@@ -1,5 +1,6 @@
 import { Ancestry } from '../git/branches/ancestry';
 import { findCopies } from '../git/branches/copies';
+import { findObjectIds } from '../git/commands/cat-file';
 import { distinctIds } from '../git/commands/rev-list';
 import type { RepositoryContext } from '../journal/repository-state';
 import { refLabel } from '../schemas/git';
@@ -54,9 +55,10 @@ async function findLanded(
   { repository, signal }: RepositoryContext,
   history: BranchHistory,
   ancestry: Ancestry,
-  commits: readonly string[],
+  tips: readonly string[],
   trunk: string,
 ) {
+  const commits = distinctIds(tips.flatMap((tip) => [...history.reach(tip)]));
   const bases = await ancestry.compare(
     commits.map((id) => [id, [trunk]]),
     signal,
@@ -65,8 +67,17 @@ async function findLanded(
   const reached = ancestry.markReached([[trunk]]);
   const mainline = ancestry.ids.filter((_, place) => reached[place] !== 0);
   const { copies, incomplete } = await findCopies(repository, ancestry, forks, mainline, signal);
+  const copied = [...copies.keys()];
+  const trees = await findObjectIds(
+    repository,
+    copied.map((id) => `${id}^{tree}`),
+  );
+  // An empty commit, or some that cancel out, only seem to have landed with those below. A branch's tip has, though.
+  const addsNothing = (id: string, index: number) =>
+    copied.some((lower, at) => at !== index && trees[at] === trees[index] && history.reach(id).has(lower));
+  const newest = copied.filter((id, index) => tips.includes(id) || !addsNothing(id, index));
   return {
-    landed: new Set(copies.keys().flatMap((id) => history.reach(id))),
+    landed: new Set(newest.flatMap((id) => [...history.reach(id)])),
     isIncomplete: incomplete !== null,
   };
 }
@@ -89,8 +100,7 @@ async function describeStack(
   const lowest = tips.find((tip) => history.commits.has(tip)) ?? '';
   const trunk = await chooseTrunk(ancestry, lowest, onto ? [onto] : trunks, signal);
   if (!trunk) return undefined;
-  const all = distinctIds(tips.flatMap((tip) => [...history.reach(tip)]));
-  const { landed, isIncomplete } = await findLanded(context, history, ancestry, all, trunk.tip);
+  const { landed, isIncomplete } = await findLanded(context, history, ancestry, tips, trunk.tip);
   const isMerged = (tip = '') => !history.commits.has(tip) || landed.has(tip);
 
   const branches = links.map(({ ref, parent, fork }): StackedBranch => {
