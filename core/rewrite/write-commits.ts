@@ -30,20 +30,22 @@ export interface Drafts {
   cleanUp(message: string, isEdited: boolean): string;
 }
 
-/** Returns the author and message of a draft. What it copies keeps its exact text, converted to UTF-8 as by Git. */
+/** Returns a draft's author and message, and its original's parents. What it copies keeps its exact text, converted to UTF-8 as by Git. */
 function textOf({ author, message }: Draft, original: Buffer = Buffer.alloc(0)) {
   const split = (text: string) => {
     const end = text.includes('\n\n') ? text.indexOf('\n\n') : text.length;
     return { header: text.slice(0, end), body: text.slice(end + 2) };
   };
   const { header, body } = split(original.toString(isUtf8(original) ? 'utf8' : 'latin1'));
+  const parents = header.match(/(?<=^parent )\w+/gm) ?? [];
   // Git has converted such a commit's text for the draft already.
-  if (/^encoding /m.test(header)) return { author, message: `${message}\n`, isEdited: false };
+  if (/^encoding /m.test(header)) return { author, message: `${message}\n`, isEdited: false, parents };
   const isEdited = split(original.toString()).body.trim() !== message.trim();
   return {
     author: /(?:^|\n)author ([^\n]*)/.exec(header)?.[1] ?? author,
     message: isEdited ? `${message}\n` : body.replace(/^(?:[ \t\r]*\n)+/, ''),
     isEdited,
+    parents,
   };
 }
 
@@ -97,10 +99,11 @@ export async function writeCommits(
   for (const [id, draft] of wanted) {
     const { author, isEdited, ...text } = textOf(draft, originals.get(draft.from));
     const isReworded = reworded.has(id);
-    const message = cleanUp(
-      isReworded ? await checkMessage(run, text.message) : text.message,
-      isEdited || isReworded,
-    );
+    const parents = draft.parents.map((parent) => ids.get(parent) ?? parent);
+    // Git does not pick a commit that stays on its parents, and a fixup leaves its message exactly as it is.
+    const isOnlyFixedUp = !isEdited && !isReworded && parents.join() === text.parents.join();
+    const checked = isReworded ? await checkMessage(run, text.message) : text.message;
+    const message = isOnlyFixedUp ? checked : cleanUp(checked, isEdited || isReworded);
     if (isReworded && message.trim() === '') {
       throw new Refusal(
         'invalid_argument',
@@ -108,7 +111,6 @@ export async function writeCommits(
         msg`Write a line that does not begin with the comment character.`,
       );
     }
-    const parents = draft.parents.map((parent) => ids.get(parent) ?? parent);
     if (configFlag(state.config, 'commit.gpgsign')) {
       ids.set(id, await writeSigned(run, { ...draft, parents, author, message }));
       continue;

@@ -63,6 +63,14 @@ export function commandWithTodo(args: readonly string[], lines: readonly string[
   return [commandText(args), ...shown, ...(lines.length > shown.length ? ['  …'] : [])].join('\n');
 }
 
+/** Lists the messages that Git tidies. That of a commit which is only fixed up where it is stays as it was. */
+function listTidiedMessages(simulation: Simulation): string[] {
+  return [...simulation.drafts.values()].flatMap(({ from, parents, message }) => {
+    const original = simulation.commit(from);
+    return message === original.message && parents.join() === original.parents.join() ? [] : message;
+  });
+}
+
 /** Returns all of a rehearsal but its words. */
 export async function rehearseReplay(
   context: RepositoryContext,
@@ -136,7 +144,7 @@ export async function rehearseReplay(
     ...(!(isInMemory && keeps) && { setsAside: isInMemory ? 'overlapping' : 'all' }),
     ...(keeps && { keeps: keeps.paths, saves: keeps.paths, unstages: keeps.restaged }),
     ...(!isInMemory && { pause }),
-    warnings: (await withoutStrippedLines(state, simulation.drafts.size === 0 ? [] : messages)).warnings,
+    warnings: (await withoutStrippedLines(state, listTidiedMessages(simulation))).warnings,
     unforeseen: stops
       ? [msg`The rebase stops for you to edit, and what follows depends on your changes.`]
       : [],

@@ -313,3 +313,13 @@ test('a squash merge that conflicts can be continued, and makes one commit', asy
   await undoLast(project);
   expect(subjects(project)).toEqual(['on main', 'base']);
 });
+
+test('adding to a commit leaves its message exactly as it is, whatever commit.cleanup says', async () => {
+  const { project } = threeCommits();
+  project.git('commit', '--quiet', '--amend', '--cleanup=verbatim', '--message=three\n\n#12 is mended  ');
+  const message = project.git('log', '-1', '--format=%B.');
+  project.git('config', 'commit.cleanup', 'strip');
+  project.write({ 'two.txt': 'more\n' });
+  const { preview } = await run(project, { kind: 'amend', commit: 'HEAD', paths: ['two.txt'] });
+  expect([project.git('log', '-1', '--format=%B.'), preview.warnings]).toEqual([message, []]);
+});
