@@ -1,7 +1,8 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, type Stats } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { readLinkTarget } from '../git/files/link-target';
 import { fileStamp } from '../git/files/stamp';
 import { isWorkPath, requireWorkPath } from '../git/files/work-paths';
 import { objectHash } from '../git/formats/object-id';
@@ -25,7 +26,7 @@ export async function* withoutBlocking<T>(items: Iterable<T>, signal?: AbortSign
 
 /** Streams a file's bytes, or the target of a link. */
 export async function* bytesOf(file: string, stats: Stats): AsyncGenerator<Buffer> {
-  if (stats.isSymbolicLink()) yield readlinkSync(file, 'buffer');
+  if (stats.isSymbolicLink()) yield readLinkTarget(file);
   else if (stats.size <= smallFileBytes) yield readFileSync(file).subarray(0, stats.size);
   else yield* readInPieces(file, stats.size);
 }
@@ -53,7 +54,7 @@ export function gitModeOf(stats: Stats | undefined): string {
 
 /** Returns the id that a file's raw bytes would have as a blob. */
 export async function blobIdOf(repository: Repository, file: string, stats: Stats): Promise<string> {
-  const size = stats.isSymbolicLink() ? readlinkSync(file, 'buffer').length : stats.size;
+  const size = stats.isSymbolicLink() ? readLinkTarget(file).length : stats.size;
   const hash = objectHash(repository, 'blob', size);
   for await (const chunk of bytesOf(file, stats)) hash.update(chunk);
   return hash.digest('hex');

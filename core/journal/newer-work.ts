@@ -3,11 +3,12 @@
  * versions.
  */
 
-import { lstatSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
+import { lstatSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readObjectSizes } from '../git/commands/cat-file';
 import { entryId, readTreeEntries, type TreeEntry } from '../git/commands/diff-tree';
 import { asStages, isConflicted, resolvedEntry } from '../git/commands/index-state';
+import { readLinkTarget } from '../git/files/link-target';
 import { withScratchFolder } from '../git/files/scratch';
 import { mergeWithMarkers } from '../git/merging/merge-file';
 import type { Repository } from '../git/repository';
@@ -69,7 +70,7 @@ function blobOf(repository: Repository, path: string, file: string, flags: strin
   const source = isLink ? ['--no-filters', '--stdin'] : [`--path=${path}`, '--', file];
   return readText(repository, ['hash-object', ...flags, ...source], {
     config: { 'core.safecrlf': 'false' },
-    ...(isLink && { input: readlinkSync(file, 'buffer') }),
+    ...(isLink && { input: readLinkTarget(file) }),
   });
 }
 

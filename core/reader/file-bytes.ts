@@ -1,9 +1,10 @@
 import { hash } from 'node:crypto';
 import { constants } from 'node:fs';
-import { lstat, open, readlink, realpath } from 'node:fs/promises';
+import { lstat, open, realpath } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { readObjectSizes, readObjects } from '../git/commands/cat-file';
 import { listIndex, listTree } from '../git/commands/entries';
+import { readLinkTarget } from '../git/files/link-target';
 import type { Repository } from '../git/repository';
 import { msg } from '../schemas/message';
 import { outsideRefusal } from '../schemas/paths';
@@ -54,8 +55,7 @@ async function readFromDisk({ root }: Repository, path: string, maxBytes: number
   // Like Git, treat a file behind a linked folder as missing.
   if (!isSameName(location, join(root, path))) return { kind: 'missing' };
   const named = await lstat(location, { bigint: true });
-  if (named.isSymbolicLink())
-    return { kind: 'bytes', bytes: await readlink(location, 'buffer'), isLink: true };
+  if (named.isSymbolicLink()) return { kind: 'bytes', bytes: readLinkTarget(location), isLink: true };
   if (!named.isFile()) return { kind: 'missing' };
 
   const handle = await open(location, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);

@@ -1,7 +1,8 @@
 import type { BigIntStats } from 'node:fs';
-import { lstat, readFile, readlink, realpath, stat } from 'node:fs/promises';
+import { lstat, readFile, realpath, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { submoduleMode } from '../../schemas/git';
+import { readLinkTarget } from '../files/link-target';
 import { blobId } from '../formats/object-id';
 import type { Repository } from '../repository';
 import { readConfig, readFlag } from './config';
@@ -21,7 +22,7 @@ function withLineFeeds(bytes: Buffer): Buffer {
 export async function readBytesOnDisk({ root }: Repository, path: string): Promise<Buffer> {
   const location = join(root, path);
   const found = await lstat(location);
-  if (found.isSymbolicLink()) return readlink(location, 'buffer');
+  if (found.isSymbolicLink()) return readLinkTarget(location);
   return found.isFile() ? readFile(location) : Buffer.alloc(0);
 }
 
