@@ -72,9 +72,11 @@ export type ErrorCode = RefusalCode | 'not_installed' | 'closed';
 
 /** What every call rejects with. `message` gives the cause, and `hint` the next step. */
 export declare class GitManagerError extends Error {
-  constructor(code: ErrorCode, message: string, hint: string);
+  constructor(code: ErrorCode, message: string, hint: string, output?: string);
   readonly code: ErrorCode;
   readonly hint: string;
+  /** What another program printed, such as Git. */
+  readonly output?: string | undefined;
 }
 
 /** Opens the repository that holds `path`, which is the current folder by default. */

@@ -17,6 +17,27 @@ const keptLogLength = 2000;
 const closingMs = 5000;
 const wrongUsage = 2;
 
+/** JSON would send these as `null` or not at all, and a tool takes either for an argument that was left out. */
+function refuseLoss(key: string, value: unknown): unknown {
+  const isLost =
+    typeof value === 'number' ? !Number.isFinite(value) : /function|symbol|bigint/.test(typeof value);
+  if (isLost)
+    throw new TypeError(`${key}: ${typeof value === 'number' ? value : `a ${typeof value}`} is not JSON`);
+  return value;
+}
+
+function toLine(request: SdkRequest): string {
+  try {
+    // Node's line reader also breaks at these two, which JSON leaves as they are.
+    return JSON.stringify(request, refuseLoss)
+      .replaceAll('\u2028', '\\u2028')
+      .replaceAll('\u2029', '\\u2029');
+  } catch (error) {
+    const cause = error instanceof Error ? error.message : error;
+    throw new GitManagerError('invalid_argument', `Invalid input: ${cause}`, 'Correct it and try again.');
+  }
+}
+
 function parseReply(line: string): SdkReply | undefined {
   try {
     return JSON.parse(line) ?? undefined;
@@ -98,9 +119,7 @@ export class Connection {
   }
 
   #send(request: SdkRequest): void {
-    // Node's line reader also breaks at these two, which JSON leaves as they are.
-    const line = JSON.stringify(request).replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029');
-    this.#child.stdin.write(`${line}\n`);
+    this.#child.stdin.write(`${toLine(request)}\n`);
   }
 
   #abandon(id: number, error: unknown): void {
@@ -115,7 +134,10 @@ export class Connection {
     try {
       if ('result' in reply) pending?.resolve(reply.result);
       else if ('event' in reply) pending?.onEvent?.(reply.event as never);
-      else pending?.reject(new GitManagerError(reply.error.code, reply.error.message, reply.error.hint));
+      else {
+        const { code, message, hint, output } = reply.error;
+        pending?.reject(new GitManagerError(code, message, hint, output));
+      }
     } catch (error) {
       // The caller's listener failed.
       this.#abandon(reply.id, error);

@@ -7,6 +7,7 @@ export class GitManagerError extends Error implements api.GitManagerError {
     readonly code: api.ErrorCode,
     message: string,
     readonly hint: string,
+    readonly output?: string,
   ) {
     super(message);
   }

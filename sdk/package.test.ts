@@ -29,7 +29,7 @@ test('the examples find a caller that was left behind, and risky code with no te
     'check.mjs': example('check-callers.mjs'),
     'report.mjs': example('untested-report.mjs'),
   });
-  const project = shop();
+  const project = shop({ 'src/use.ts': `import { legacy } from './price';\n${'legacy();\n'.repeat(25)}` });
   const run = (name: string, ...args: string[]) => startScript(user.path(name), project, args).ended;
   project.git('switch', '--create', 'topic');
   const price = shopFiles['src/price.ts'];
@@ -37,11 +37,21 @@ test('the examples find a caller that was left behind, and risky code with no te
   expect(await run('check.mjs', 'main')).toEqual({ code: 0, stdout: '', stderr: '' });
 
   project.commit('Add a rate', { 'src/price.ts': price.replace('legacy()', 'legacy(rate: number)') });
-  const [check, report] = await Promise.all([run('check.mjs', 'main'), run('report.mjs')]);
+  const [check, report, noBase] = await Promise.all([
+    run('check.mjs', 'main'),
+    run('report.mjs'),
+    run('check.mjs', 'mian'),
+  ]);
   expect(check).toEqual({
     code: 1,
-    stdout: expect.stringMatching(/^src\/server\.ts:6: .*legacy.*\n$/),
+    stdout: expect.stringMatching(
+      /^src\/server\.ts:6: .*legacy.*\n(src\/use.*\n){19}and 6 more uses of legacy\n$/,
+    ),
     stderr: '',
+  });
+  expect(noBase).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/^fatal.*mian\nNo commit of HEAD.*\n$/),
   });
   expect(report.stdout).toContain('- `legacy` (src/price.ts:5): commits');
   expect(report.stdout).not.toContain('`price`');

@@ -43,6 +43,13 @@ test('results come whole and in pages, with progress, and a refusal has a code a
     hint: expect.stringContaining('legacy (src/price.ts:5)'),
   });
 
+  for (const limit of [Number.NaN, Number.POSITIVE_INFINITY, 5n, () => 5]) {
+    await expect(repository.call('get_history', { limit: limit as number })).rejects.toMatchObject({
+      code: 'invalid_argument',
+      message: expect.stringContaining('limit'),
+    });
+  }
+
   const fails = () => {
     throw new RangeError('the listener failed');
   };
@@ -146,6 +153,8 @@ test('opening says what is wrong', async () => {
     code: 'not_a_repository',
     hint: expect.stringMatching(/\w/),
   });
+  const damaged = sandbox.repository('damaged').write({ '.git/config': '[core' });
+  await expect(opened(damaged)).rejects.toMatchObject({ output: expect.stringContaining('bad config line') });
   for (const [name, message] of [
     ['nowhere', /no GitManager at .*nowhere/],
     ['old.mjs', /too old/],

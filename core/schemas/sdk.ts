@@ -11,5 +11,5 @@ export type SdkRequest = { id: number } & (SdkWork | { kind: 'cancel' });
 export type SdkReply = { id: number } & (
   | { event: unknown }
   | { result: unknown }
-  | { error: { code: RefusalData['code']; message: string; hint: string } }
+  | { error: { code: RefusalData['code']; message: string; hint: string; output?: string } }
 );

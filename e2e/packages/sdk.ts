@@ -16,5 +16,7 @@ export async function checkSdk(sandbox: Sandbox, packageFolder: string) {
   });
   const { ended } = startScript(user.path('script.mjs'), project);
   expect(await ended).toEqual({ code: 0, stdout: 'price\n', stderr: '' });
+  const example = startScript(join(packageFolder, 'sdk/examples/check-callers.mjs'), project, ['HEAD']);
+  expect(await example.ended).toEqual({ code: 0, stdout: '', stderr: '' });
   expect(existsSync(join(packageFolder, 'out/main/sdk.d.ts'))).toBe(true);
 }

@@ -4,7 +4,11 @@ import { open } from 'gitmanager/sdk';
 const days = Number(process.argv[2] ?? 7);
 const repository = await open();
 const pages = [];
-for await (const page of repository.pages('get_hotspots', { days })) if (pages.push(page) === 5) break;
+for await (const page of repository.pages('get_hotspots', { days })) {
+  pages.push(page);
+  // Change counts most in the ranking, so the period's functions come first.
+  if (page.hotspots.every(({ changes }) => changes === 0)) break;
+}
 await repository.close();
 
 const { period, notes = [] } = pages[0] ?? {};
