@@ -138,12 +138,12 @@ test('Cypher follows paths, and keeps to its limits', async () => {
     truncated: false,
   });
   const numbers = await ask(
-    'UNWIND range(1, 600) AS n RETURN n + 9007199254740990, [-9007199254740990 - n], n * 4294967296',
+    'UNWIND range(1, 600) AS n RETURN n + 9007199254740990, [-9007199254740990 - n], n * 4294967296, 1.0 / (n - 1)',
   );
   expect(numbers).toMatchObject({ rows: { length: 500 }, truncated: true });
   expect([numbers.rows[0], numbers.rows[2]]).toEqual([
-    [9007199254740991, [-9007199254740991], 4294967296],
-    ['9007199254740993', ['-9007199254740993'], 12884901888],
+    [9007199254740991, [-9007199254740991], 4294967296, 'Infinity'],
+    ['9007199254740993', ['-9007199254740993'], 12884901888, 0.5],
   ]);
   expect((await ask('MATCH (s:Nothing) RETURN s')).error.message).toContain('Nothing');
   expect((await ask('MATCH (s) DELETE s')).error.code).toBe('invalid_argument');

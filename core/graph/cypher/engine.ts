@@ -22,9 +22,10 @@ const { init, Connection, Database }: typeof Ladybug = createRequire(import.meta
 const bufferBytes = 512 * 2 ** 20;
 const threads = 2;
 
-/** Converts big integers, which JSON lacks, and drops the engine's internal ids. */
+/** Converts big integers, infinity and NaN, which JSON lacks, and drops the engine's internal ids. */
 function jsonReplacer(this: unknown, key: string, value: unknown): unknown {
   if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  if (typeof value === 'number' && !Number.isFinite(value)) return String(value);
   return ['_id', '_src', '_dst'].includes(key) ? undefined : value;
 }
 
