@@ -58,9 +58,8 @@ test('the deb is installed, used by an ordinary user, and removed', async ({ san
     expect(stdout).toMatch(/^ *1 passed/m);
   } finally {
     await asRoot('apt-get', 'remove', '--yes', 'gitmanager');
-    await asRoot('dpkg', '--purge', 'gitmanager');
   }
-  const left = [...files, '/etc/apparmor.d/gitmanager'].filter((path) =>
+  const left = [...files, '/etc/apparmor.d/gitmanager', '/var/lib/dpkg/info/gitmanager.list'].filter((path) =>
     lstatSync(path, { throwIfNoEntry: false }),
   );
   expect(left).toEqual([]);

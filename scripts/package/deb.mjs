@@ -59,7 +59,7 @@ function fillTree(tree, app) {
     );
   mkdirSync(join(tree, 'usr/bin'));
   symlinkSync('/opt/GitManager/gitmanager', join(tree, 'usr/bin/gitmanager'));
-  for (const script of ['postinst', 'prerm', 'postrm']) copy(`packaging/deb/${script}`, `DEBIAN/${script}`);
+  for (const script of ['postinst', 'prerm']) copy(`packaging/deb/${script}`, `DEBIAN/${script}`);
   writeFileSync(join(tree, 'DEBIAN/control'), controlFile(tree));
   // The modes must not depend on the builder's umask.
   runStep('chmod', ['-R', 'u=rwX,go=rX,a-s', tree]);

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, symlinkSync } from 'node:fs';
 import { normalize } from 'node:path';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
@@ -32,10 +32,16 @@ test.each([
   expect([fromAppImage[1], ...fromAppImage.slice(4)]).toEqual(['unsandboxed=1', 'mcp']);
 });
 
-test('removing the deb uninstalls the MCP entries of the person who ran sudo, and an upgrade does not', () => {
+test('removing the deb uninstalls the MCP entries of the person who ran sudo and the AppArmor profile, and an upgrade does not', () => {
   const bin = sandbox.folder('bin');
   bin.script('runuser', `echo "$*" >> "${bin.path('calls')}"; exit 1`);
-  const env = { PATH: `${bin.root}:${process.env.PATH}`, SUDO_USER: 'mei' };
-  for (const runStep of ['upgrade', 'remove']) linesOf('packaging/deb/prerm', [runStep], env);
+  bin.script('apparmor_parser', 'exit 1');
+  const profile = 'etc/apparmor.d/gitmanager';
+  const system = sandbox.folder('system').write({ [profile]: '' });
+  const env = { PATH: `${bin.root}:${process.env.PATH}`, SUDO_USER: 'mei', DPKG_ROOT: system.root };
+  for (const runStep of ['upgrade', 'remove']) {
+    linesOf('packaging/deb/prerm', [runStep], env);
+    expect(existsSync(system.path(profile))).toBe(runStep === 'upgrade');
+  }
   expect(bin.read('calls')).toBe('--login mei --command /opt/GitManager/gitmanager mcp uninstall --all\n');
 });
