@@ -1,4 +1,6 @@
-import { existsSync, symlinkSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { ensureElectron } from '../../scripts/setup/electron.mjs';
 import { findProgram } from '../../sdk/program';
 import { gitmanager } from '../../testing/command-line';
 import type { Sandbox } from '../../testing/sandbox';
@@ -57,14 +59,30 @@ test('callers, tests and risks follow unsaved edits, in a linked subfolder of a 
   await editor.open('price.ts');
   await expect(lenses).toHaveText([/1\scaller.*1\stest.*history/, /1\scaller.*no\stests.*history/]);
 
-  for (const [lens, line] of [
-    [/caller/, "price('tea')"],
-    [/test/, 'total()'],
-  ] as const) {
-    await lenses.first().getByText(lens).click();
-    await expect(page.locator('.peekview-widget .ref-tree')).toContainText(line);
-    await page.keyboard.press('Escape');
-  }
+  await lenses
+    .first()
+    .getByText(/caller/)
+    .click();
+  await expect(page.locator('.peekview-widget .ref-tree')).toContainText("price('tea')");
+  await page.keyboard.press('Escape');
+
+  // The function's own test comes first, though its path sorts last.
+  const throughTotal = Array.from({ length: 150 }, (_, index) => `test('sum ${index}', () => total());\n`);
+  project.commit('Test more', {
+    'test/all.test.ts': `import { total } from '../src/cart';\n${throughTotal.join('')}`,
+    'test/price.test.ts': `import { price } from '../src/price';\n\ntest('prices tea', () => price('tea'));\n`,
+  });
+  await lenses
+    .first()
+    .getByText(/152\stests/)
+    .click();
+  const tests = page.locator('.quick-input-list .monaco-list-row');
+  await expect(tests.first()).toHaveText(/prices tea.*uses it directly/);
+  await expect(page.locator('.quick-input-visible-count')).toHaveText('152 Results');
+  await page.keyboard.press('Enter');
+  await expect(editor.activeTab).toContainText('price.test.ts');
+  await expect(editor.cursor).toContainText('Ln 3,');
+  project.git('reset', '--hard', 'HEAD~');
 
   project.write(withRate);
   await expect(status).toHaveText(/1 risk/);
@@ -97,7 +115,16 @@ test('why a line is here, from Git and then from the model, and a function’s h
   model,
 }) => {
   const project = shop(sandbox);
-  const editor = await startEditor(project.root, { env: model.env });
+  const own = sandbox.folder('own');
+  const pidFile = own.path('pid');
+  const program = own.script(
+    'gitmanager',
+    `[ "$1" != sdk-server ] || echo $$ > '${pidFile}'\nELECTRON_RUN_AS_NODE=1 exec '${ensureElectron()}' '${join(checkout, 'out/main/cli.js')}' "$@"`,
+  );
+  const editor = await startEditor(project.root, {
+    env: model.env,
+    settings: { 'gitmanager.path': program },
+  });
   const { page, answer, activeTab, cursor } = editor;
   await expect(editor.status).toHaveText(/no risks found/);
   await editor.open('price.ts');
@@ -145,6 +172,21 @@ test('why a line is here, from Git and then from the model, and a function’s h
   await expect(page.locator('.monaco-diff-editor')).toContainText(/cost.*price/s);
   await commits.last().click();
   await expect(activeTab).toContainText(`old.ts (${project.git('rev-parse', 'HEAD~4').slice(0, 7)})`);
+
+  project.write({ 'src/price.ts': price.replace('function price', 'function charge') });
+  await expect(editor.status).toHaveText(/1 risk/);
+  await editor.open('price.ts', 2);
+  await editor.lenses.first().getByText('history').click();
+  await expect(page.getByText('In the last commit it is price, in src/price.ts.')).toBeVisible();
+  await expect(commits).toHaveCount(4);
+
+  // If its process dies, nothing that it said is left to go stale.
+  await editor.run('View: Focus Problems');
+  await expect(editor.problems.first()).toBeVisible();
+  process.kill(Number(readFileSync(pidFile, 'utf8')), 'SIGKILL');
+  await expect(editor.problems).toHaveCount(0);
+  await editor.notice('GitManager stopped').getByRole('button', { name: 'Try Again' }).click();
+  await expect(editor.problems.first()).toBeVisible();
 });
 
 test('two repositories and a plain folder: plans open in the window, sharing is obeyed, and agents get the server', async ({
@@ -161,7 +203,7 @@ test('two repositories and a plain folder: plans open in the window, sharing is 
     env: { DISPLAY: process.env.DISPLAY ?? '' },
   });
   const { page, status } = editor;
-  await expect(status).toHaveText(/no risks found/);
+  await expect(status).toHaveText(/no risks found \(商店/);
   await editor.run('View: Focus Problems');
   await expect(editor.problems.first()).toContainText(/cart\.ts.*other/);
   await editor.open('loose.ts');
@@ -182,6 +224,7 @@ test('two repositories and a plain folder: plans open in the window, sharing is 
   await expect(window.page.getByText('To start afresh')).toBeVisible();
   await gitmanager(other, ['plan', 'reject', id]);
   await expect(plans).toHaveCount(0);
+  await expect(page.locator('.activitybar [aria-label*="Plans that wait"]')).toHaveCount(0);
 
   await gitmanager(other, ['config', 'set', 'sharing.content', 'false']);
   await editor.run('View: Focus Problems');

@@ -12,7 +12,9 @@ export function describeFailure(error: unknown): string {
       'Sharing content is off for this repository, so GitManager gives other programs none of its code. Turn it on in GitManager’s Settings.',
     );
   }
-  if (error instanceof GitManagerError) return `${error.message} ${error.hint}`;
+  if (error instanceof GitManagerError && error.code === 'closed')
+    return `${error.message} ${l10n.t('Run “GitManager: Restart” to start it again.')}`;
+  if (error instanceof GitManagerError) return [error.message, error.hint, error.output].join(' ').trim();
   return error instanceof Error ? error.message : String(error);
 }
 
@@ -26,7 +28,9 @@ function actionsFor(error: unknown): Action[] {
       [l10n.t('Try Again'), 'gitmanager.restart'],
     ];
   }
-  return hasCode(error, 'closed') ? [[l10n.t('Try Again'), 'gitmanager.restart']] : [];
+  // A process whose files were replaced by an update fails with `internal`.
+  const needsRestart = hasCode(error, 'closed') || hasCode(error, 'internal');
+  return needsRestart ? [[l10n.t('Try Again'), 'gitmanager.restart']] : [];
 }
 
 export async function showFailure(error: unknown): Promise<void> {

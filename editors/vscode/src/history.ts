@@ -12,7 +12,7 @@ import {
 } from 'vscode';
 import { parseCitation } from '../../../core/schemas/citation';
 import { fullName } from '../../../core/schemas/graph';
-import type { CallOptions, Result } from '../../../sdk';
+import type { Arguments, CallOptions, Repository, Result } from '../../../sdk';
 import { addCommand, hasCode } from './failures';
 import { lineMapOf } from './locate';
 import { plain } from './plain';
@@ -96,6 +96,33 @@ async function showCommit({ project, commit }: Row): Promise<void> {
   );
 }
 
+async function readCommits(repository: Repository, asked: Arguments<'get_history'>, options: CallOptions) {
+  const commits: Commit[] = [];
+  let note: string | undefined;
+  try {
+    for await (const page of repository.pages('get_history', { ...asked, limit: 1000 }, options)) {
+      commits.push(...page.commits);
+      note = page.note;
+    }
+  } catch (error) {
+    if (!hasCode(error, 'not_found')) throw error;
+  }
+  return { commits, note };
+}
+
+/** Finds what a function was in the last commit, if it has been renamed or moved since. */
+async function findCommittedPlace(
+  repository: Repository,
+  now: { path: string; line: number },
+  options: CallOptions,
+) {
+  for await (const { symbols } of repository.pages('review_changes', { limit: 300 }, options)) {
+    const before = symbols.find(({ path, line }) => path === now.path && line === now.line)?.before;
+    if (before) return { path: before.path, symbol: fullName(before), line: before.line };
+  }
+  return undefined;
+}
+
 /** Finds the innermost function around a saved line, and lists its commits. */
 async function readHistory(
   { project, path, rev }: ProjectFile,
@@ -113,22 +140,30 @@ async function readHistory(
     throw new Error(l10n.t('There is no saved function here that GitManager knows. Put the cursor in one.'));
   const symbol = fullName(found);
   const namesakesIn = (list: typeof functions) => list.filter((one) => fullName(one) === symbol);
-  const commits: Commit[] = [];
-  let note: string | undefined;
-  try {
-    // History starts at the last commit, where the function may be on another line.
-    const namesakes = namesakesIn(functions);
-    const committed = namesakes.length > 1 ? namesakesIn(await functionsAt(rev ?? 'HEAD')) : [];
-    const asked = { path, symbol, rev, line: committed[namesakes.indexOf(found)]?.line, limit: 1000 };
-    for await (const page of repository.pages('get_history', asked, options)) {
-      commits.push(...page.commits);
-      note = page.note;
-    }
-  } catch (error) {
-    if (!hasCode(error, 'not_found')) throw error;
-  }
-  if (commits.length === 0) note ??= l10n.t('{0} is not committed yet under this name and path.', symbol);
-  return { symbol, commits, note };
+  // History starts at the last commit, where the function may be on another line.
+  const namesakes = namesakesIn(functions);
+  const committed =
+    namesakes.length > 1
+      ? namesakesIn(
+          await functionsAt(rev ?? 'HEAD').catch((error) =>
+            hasCode(error, 'not_found') ? [] : Promise.reject(error),
+          ),
+        )
+      : [];
+  const asked = { path, symbol, rev, line: committed[namesakes.indexOf(found)]?.line };
+  const history = await readCommits(repository, asked, options);
+  if (history.commits.length > 0) return { symbol, ...history };
+
+  const before = rev ? undefined : await findCommittedPlace(repository, found, options);
+  if (!before)
+    return {
+      symbol,
+      commits: [],
+      note: history.note ?? l10n.t('{0} is not committed yet under this name and path.', symbol),
+    };
+  const { commits, note } = await readCommits(repository, before, options);
+  const was = l10n.t('In the last commit it is {0}, in {1}.', before.symbol, before.path);
+  return { symbol, commits, note: [was, note].join(' ').trim() };
 }
 
 export function showHistory(projects: Projects): Disposable {

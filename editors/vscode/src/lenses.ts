@@ -3,9 +3,9 @@ import {
   CodeLens,
   type CodeLensProvider,
   type Command,
-  commands,
   Disposable,
   EventEmitter,
+  Location,
   l10n,
   languages,
   Range,
@@ -16,18 +16,13 @@ import {
 } from 'vscode';
 import type { Result } from '../../../sdk';
 import { addCommand, describeFailure, hasCode } from './failures';
-import { lineMapOf, locatorFor } from './locate';
+import { lineMapOf } from './locate';
+import { log } from './log';
 import { plain } from './plain';
-import { signalOf, withProgress } from './progress';
+import { signalOf } from './progress';
 import type { Project } from './project';
 import type { Projects } from './projects';
-
-/** A function, as the graph's tools take it. */
-interface Selector {
-  symbol: string;
-  path: string;
-  line: number;
-}
+import { peekCallers, pickTest, type Selector } from './uses';
 
 class CountLens extends CodeLens {
   constructor(
@@ -112,7 +107,10 @@ class Lenses implements CodeLensProvider {
         .inBackground((repository, options) => repository.call('list_functions', { path }, options))
         .then(
           ({ functions }) => functions.filter(({ role }) => role !== 'test'),
-          () => [],
+          (error) => {
+            log(`${path}: ${describeFailure(error)}\n`);
+            return [];
+          },
         );
     this.#functions.set(uri.fsPath, listing);
     const [functions, map] = [await listing, await lineMapOf(document)];
@@ -168,27 +166,12 @@ class Lenses implements CodeLensProvider {
   }
 }
 
-/** Peeks at the callers or the tests. With none to show, it says what is known. */
+/** With nothing to show, it says what is known. */
 async function showUses({ kind, project, uri, range, selector }: CountLens, tooltip: string): Promise<void> {
-  const repository = await project.opening;
-  const places: { path: string; line: number }[] = [];
-  await withProgress(l10n.t('Finding the uses of {0}', selector.symbol), async (options) => {
-    if (kind === 'tests') {
-      for await (const { tests } of repository.pages('get_impact', { ...selector, depth: 1 }, options)) {
-        if (tests.length === 0) break;
-        places.push(...tests);
-      }
-      return;
-    }
-    for await (const { calls, references } of repository.pages('get_callers', selector, options))
-      places.push(...[...calls, ...references].filter((use) => use.role !== 'test' && use.kind !== 'import'));
-  });
-  const locate = locatorFor(project);
-  const distinct = new Map(places.map((place) => [`${place.path}:${place.line}`, place]));
-  const found = await Promise.all([...distinct.values()].map((place) => locate(place, selector.symbol)));
-  const locations = found.filter((location) => location !== undefined);
-  if (locations.length === 0) void window.showInformationMessage(plain(tooltip));
-  else await commands.executeCommand('editor.action.peekLocations', uri, range.start, locations, 'peek');
+  const isShown = await (kind === 'tests'
+    ? pickTest(project, selector)
+    : peekCallers(project, selector, new Location(uri, range)));
+  if (!isShown) void window.showInformationMessage(plain(tooltip));
 }
 
 export function showLenses(projects: Projects): Disposable {

@@ -74,7 +74,8 @@ export function showPlans(projects: Projects): Disposable {
     const isRead = projects.all.every((project) => waiting.has(project));
     const empty = isRead ? l10n.t('No plan waits for approval.') : l10n.t('Reading the plans…');
     view.message = failure ? describeFailure(failure) : length === 0 ? empty : undefined;
-    view.badge = { value: length, tooltip: l10n.t('Plans that wait for you: {0}', length) };
+    view.badge =
+      length > 0 ? { value: length, tooltip: l10n.t('Plans that wait for you: {0}', length) } : undefined;
     void commands.executeCommand('setContext', 'gitmanager.hasRepository', projects.all.length > 0);
     changed.fire();
   }

@@ -30,7 +30,10 @@ export class Project {
     this.opening = (async () => open(root, { program: requireProgram(), signal, onLog: log }))();
     this.#watch().catch((error) => {
       this.failure = error;
-      if (!signal.aborted) onStatus();
+      if (signal.aborted) return;
+      // What it said can no longer be kept true. Those who ask again now get the failure, and drop their answers.
+      this.#changed.fire(new Set(['files']));
+      onStatus();
     });
   }
 

@@ -1,5 +1,6 @@
 import { commands, Disposable, l10n, StatusBarAlignment, window, workspace } from 'vscode';
 import { addCommand, describeFailure, hasCode, showFailure } from './failures';
+import { plain } from './plain';
 import type { Project } from './project';
 import { type Projects, untrusted } from './projects';
 import type { Risks } from './risks';
@@ -61,12 +62,15 @@ export function showStatus(projects: Projects, risks: Risks): Disposable {
     shown =
       (active && projects.find(active)?.project) ?? (shown?.isClosed === false ? shown : projects.all[0]);
     status = workspace.isTrusted ? shown && statusOf(shown, risks) : failed(untrusted());
-    item.text = `$(${status?.icon}) GitManager: ${status?.text}`;
+    const name = shown && projects.all.length > 1 ? ` (${plain(shown.name)})` : '';
+    item.text = `$(${status?.icon}) GitManager: ${status?.text}${name}`;
     item.tooltip = status?.tooltip;
     if (status) item.show();
     else item.hide();
     // Nothing works without the program, so that is said aloud, once for all the repositories.
-    const missing = projects.all.find(({ failure }) => hasCode(failure, 'not_installed'))?.failure;
+    const missing = projects.all
+      .map(({ failure }) => failure)
+      .find((failure) => hasCode(failure, 'not_installed') || hasCode(failure, 'closed'));
     const message = missing ? describeFailure(missing) : undefined;
     if (message && message !== announced) void showFailure(missing);
     announced = message;
