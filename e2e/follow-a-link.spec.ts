@@ -29,7 +29,9 @@ test('a link opens its lines in a repository that the user connected, and leads 
   const operation = { kind: 'reset', target: 'HEAD', mode: 'hard' };
   const proposal = JSON.stringify({ operation, reason: 'To start afresh' });
   const { id } = (await gitmanager(shop, ['tool', 'propose_plan', proposal])).json();
+  await expect(window.notice('The command line proposes')).toBeVisible();
   const DISPLAY = await app.evaluate(() => process.env.DISPLAY);
   expect(await gitmanager(shop, ['plan', 'open', id], { env: { DISPLAY } })).toMatchObject({ code: 0 });
   await expect(page.getByText('To start afresh')).toBeVisible();
+  expect(await window.notice('The command line proposes').count()).toBe(0);
 });

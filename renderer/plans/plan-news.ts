@@ -3,11 +3,28 @@ import { useEffect, useRef } from 'react';
 import type { PlanHeading } from '../../core/api/plans';
 import type { Api } from '../app/api';
 import { translateMessage } from '../app/language';
-import { currentView, currentWorkspace, leaveViews, show, showWorkspace } from '../app/navigation';
-import { notify, notifyFailure } from '../app/notices';
+import {
+  currentView,
+  currentWorkspace,
+  leaveViews,
+  show,
+  showWorkspace,
+  subscribeToView,
+} from '../app/navigation';
+import { dismissNotice, notify, notifyFailure, useNotices } from '../app/notices';
+import type { View } from '../app/views';
 import { useApi } from '../app/window-state';
 import { hasEndedCleanly, runEnded, showPlanResult, useRuns } from './runs';
 import { isOpen } from './StateTag';
+
+/** The notice that announced each plan. */
+const announcements = new Map<string | undefined, number | undefined>();
+
+/** A plan's notice would cover its card's buttons, as when an editor opens the card. */
+function dismissAnnouncement(view: View | undefined): void {
+  const notice = view?.kind === 'activity' && announcements.get(view.id);
+  if (notice) dismissNotice(notice);
+}
 
 /** Says that an agent or a script has proposed a plan, without taking over what the user is looking at. */
 function announce({ id, origin, summary }: PlanHeading): void {
@@ -16,6 +33,8 @@ function announce({ id, origin, summary }: PlanHeading): void {
     label: t('plans:arrived.review'),
     run: () => show({ kind: 'activity', id }),
   });
+  announcements.set(id, useNotices.getState().notices.at(-1)?.id);
+  dismissAnnouncement(currentView());
 }
 
 /** Takes the user back to where they were before the plan, unless they have gone on to something else. */
@@ -37,6 +56,7 @@ export function usePlanNews(plans: readonly PlanHeading[] | undefined): void {
   const api = useApi();
   const known = useRef<Map<string, PlanHeading>>(null);
   const paused = useRef(new Set<string>());
+  useEffect(() => subscribeToView(dismissAnnouncement), []);
   useEffect(() => {
     if (!plans) return;
     for (const plan of plans) {
