@@ -16,6 +16,18 @@ test('a folder that is not a repository says so, and another can be opened', asy
   await expect(window.page).toHaveTitle('项目 (副本) – GitManager');
   await expect(window.history).toBeVisible();
   await expect(failure).toBeHidden();
+
+  await test.step('among more tabs than fit, the open one is in sight', async () => {
+    await window.resize(1280, 720);
+    for (const name of ['second', 'third', 'fourth', 'fifth']) {
+      await window.open(sandbox.repository(name).root);
+      await expect(window.page).toHaveTitle(`${name} – GitManager`);
+    }
+    await window.idle();
+    await expect(window.page.getByRole('button', { name: 'Repository: fifth' })).toBeInViewport({
+      ratio: 0.95,
+    });
+  });
 });
 
 test('repositories are tabs that remember where you were, through a restart and a missing folder', async ({

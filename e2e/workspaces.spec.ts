@@ -31,6 +31,7 @@ test('at 1280×720 the code has the room, with the assistant open or closed', as
     await page.keyboard.press(keys);
     const alone = await measure();
     await page.keyboard.press('ControlOrMeta+J');
+    await expect(assistant.locator('textarea')).toBeFocused();
     await expect(assistant).toBeVisible();
     expect(await measure()).toEqual(alone);
     await page.keyboard.press('ControlOrMeta+J');

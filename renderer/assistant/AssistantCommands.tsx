@@ -66,7 +66,7 @@ export function AssistantCommands() {
     title: t('window:toggleAssistant'),
     menu: 'view',
     shortcut: 'Mod+J',
-    run: () => sidebarOpen.set(!sidebarOpen.get()),
+    run: () => (sidebarOpen.get() ? sidebarOpen.set(false) : revealComposer()),
   });
   useExportCommands();
 

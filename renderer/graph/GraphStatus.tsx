@@ -8,12 +8,11 @@ import { translateMessage } from '../app/language';
 import { useRead, useStatus } from '../app/queries';
 import { useApi } from '../app/window-state';
 import { Button, IconButton } from '../ui/Button';
+import { fewestWorthShowing } from './Checking';
 import { overview, showPage } from './pages';
 
 /** Indexing starts after this delay, so that the window can draw its first diff. */
 const startAfterMs = 600;
-/** With fewer files than this, indexing ends before a progress bar could be read. */
-const fewestWorthShowing = 20;
 const queryKey = ['graph.index'];
 
 /**

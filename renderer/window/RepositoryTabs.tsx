@@ -37,9 +37,13 @@ function Tab({ root, name, index }: { root: string; name: string; index: number 
   const button = useRef<HTMLButtonElement>(null);
   useEffect(() => {
     if (!isCurrent || tabs.length < 2) return;
-    button.current?.parentElement?.scrollIntoView({ inline: 'nearest', block: 'nearest' });
     if (tabsHadFocus) button.current?.focus();
     tabsHadFocus = false;
+    // The row narrows after it is drawn, when the branch's name arrives. The observer also reports its first size.
+    const tab = button.current?.parentElement;
+    const observer = new ResizeObserver(() => tab?.scrollIntoView({ inline: 'nearest', block: 'nearest' }));
+    if (tab?.parentElement) observer.observe(tab.parentElement);
+    return () => observer.disconnect();
   }, [isCurrent, tabs]);
 
   const menu = (): MenuItem[] => [

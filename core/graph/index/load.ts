@@ -139,6 +139,7 @@ async function* indexChunks(
           found.kind === 'bytes' ? parse(path, found.bytes, encodingOf(path)) : skippedFile('too_large');
         parsed.set(key, await store.parseOnce(key, make));
       });
+      if (toParse.length > 0) onProgress?.({ done, total: Math.max(expected, done) });
       store.flush();
       const open = (path: string, hash: string) => {
         const fileType = fileTypeOf(path);

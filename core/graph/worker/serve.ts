@@ -18,7 +18,7 @@ export function serveQueries(port: MessagePort): void {
     const controller = new AbortController();
     let reported = Number.NEGATIVE_INFINITY;
     const onProgress = (progress: IndexProgress) => {
-      if (performance.now() - reported < progressMilliseconds) return;
+      if (progress.done < progress.total && performance.now() - reported < progressMilliseconds) return;
       reported = performance.now();
       reply({ id, progress });
     };
