@@ -178,9 +178,10 @@ function scribble(project: TestRepository, dice: Dice, path: string): void {
   const words = `mine ${dice.below(1000)}${dice.oneIn(2) ? '\r' : ''}`;
   project.write({ [path]: withLine(text, dice.below(10) * 2, words) });
   if (kind === 1) chmodSync(file, dice.pick([0o755, 0o600]));
-  if (kind === 2) {
+  const target = kind === 2 && dice.pick(['src', 'nowhere']);
+  if (target && has('links')) {
     rmSync(file);
-    symlinkSync(dice.pick(['src', 'nowhere']), file);
+    symlinkSync(target, file);
   }
 }
 

@@ -10,7 +10,7 @@ import { goBackToCheckpoint } from './checkpoints';
 import { rehearsePlanAgain } from './queue';
 
 /** Three modules of three files, each importing the next: `app`, `lib`, `util`. */
-async function modularProject(check = 'true') {
+async function modularProject(check = 'git version') {
   const project = sandbox.repository();
   const imports = { app: "import '../lib/1.js';\n", lib: "import '../util/1.js';\n", util: '' };
   const files = Object.entries(imports).flatMap(([name, head]) =>

@@ -1,5 +1,6 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { has } from '../../testing/needs';
 import { filesOf, pruneEverything, stateOf } from '../../testing/plans';
 import { runRandomAction } from '../../testing/random-action';
 import {
@@ -115,7 +116,8 @@ async function runToItsEnd(
     'checkout-index',
   ]);
   const approve = () => attempt(approvePlan(repository, id));
-  await (writer ? duringGit(project, moment, approve, writer.act) : approve());
+  // On Windows no script can stand in for Git, so the writer acts only while the plan is paused.
+  await (writer && has('posix') ? duringGit(project, moment, approve, writer.act) : approve());
 
   let isStuck = false;
   for (

@@ -36,7 +36,7 @@ test('an edit is shown, fails with its log, passes, and is taken back', async ()
 });
 
 test('--file is refused for a Git plan, which would run whole', async () => {
-  const project = projectWith('true').write({ 'a.txt': 'mine', 'b.txt': 'mine' });
+  const project = projectWith('git version').write({ 'a.txt': 'mine', 'b.txt': 'mine' });
   const { id } = await proposeGit(project, { kind: 'discard', paths: ['.'] });
   const { code } = await gitmanager(project, ['plan', 'approve', id, '--yes', '--file', 'a.txt']);
   expect([code, project.read('b.txt')]).toEqual([2, 'mine']);
