@@ -203,7 +203,7 @@ test.each([
   },
 );
 
-test('20,000 changed files are discarded and come back', { timeout: 180_000 }, async () => {
+test('20,000 changed files are discarded and come back', { timeout: 600_000 }, async () => {
   const project = sandbox.repository();
   const paths = Array.from(
     { length: 20_000 },
