@@ -36,7 +36,7 @@ export function Outlook({ operation }: { operation: Operation }) {
               {t('conflicts')}
             </Fact>
           ))}
-          {card?.preview.conflicts.length === 0 && <Fact tone="ok">{t('noConflict')}</Fact>}
+          {card?.preview.conflicts.length === 0 && <Fact tone="ok">{t('plans:facts.noConflict')}</Fact>}
           {card && card.mergeSteps.length > 0 && <Breaks card={card} />}
         </ul>
       )}
