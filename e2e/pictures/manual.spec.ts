@@ -37,8 +37,9 @@ test('the pictures of the manual', async ({ sandbox, launch }) => {
   });
 
   expect((await gitmanager(project, ['index'])).code).toBe(0);
-  const window = await launch(project);
+  const window = await launch(project, { records: true });
   const { page, detail } = window;
+  await page.getByRole('button', { name: 'Keep on' }).click();
   await (await window.app.browserWindow(page)).evaluate((frame) => frame.setContentSize(1280, 720));
   async function save(name: string, colorScheme: 'light' | 'dark') {
     await page.emulateMedia({ colorScheme });
@@ -49,7 +50,10 @@ test('the pictures of the manual', async ({ sandbox, launch }) => {
 
   await commitRow(window, shownCommit).click();
   await expect(page.getByRole('contentinfo')).toContainText('Graph up to date', { timeout: 120_000 });
+  const symbols = detail.getByRole('button', { name: /^\d+ symbols$/ });
+  await symbols.click({ timeout: 120_000 });
   await save('window', 'dark');
+  await symbols.click();
 
   await commitMenu(window, shownCommit, 'Interactive rebase from here');
   await detail.getByRole('listbox', { name: 'Steps' }).press('ArrowUp');
