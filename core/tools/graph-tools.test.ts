@@ -147,6 +147,12 @@ test('Cypher follows paths, and keeps to its limits', async () => {
   ]);
   expect((await ask('MATCH (s:Nothing) RETURN s')).error.message).toContain('Nothing');
   expect((await ask('MATCH (s) DELETE s')).error.code).toBe('invalid_argument');
+  // The engine is kept between queries. It must outlive a failed one, and never answer from another graph.
+  const cypher = "MATCH (f:File) WHERE f.path STARTS WITH 'odd' RETURN count(*)";
+  expect((await ask("RETURN CAST('x' AS INT64)")).error.code).toBe('invalid_argument');
+  expect((await ask(cypher)).rows).toEqual([[1]]);
+  project.write({ 'gitmanager.yaml': 'deny: [odd*]\n' });
+  expect((await ask(cypher)).rows).toEqual([[0]]);
   const endless =
     'MATCH (a), (b), (c), (d), (e), (f), (g), (h), (i) WHERE a.line+b.line+c.line+d.line+e.line+f.line+g.line+h.line+i.line < 0 RETURN count(*)';
   await expect(

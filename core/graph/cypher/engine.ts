@@ -1,14 +1,15 @@
 /**
- * The child process that runs one Cypher query. It imports only types from the rest of the project.
+ * The child process that holds one graph's database. It answers each line of its input with a line, and ends with
+ * that input. It imports only types from the rest of the project.
  */
 import { createRequire } from 'node:module';
-import { text } from 'node:stream/consumers';
+import { createInterface } from 'node:readline';
 import type * as Ladybug from '@ladybugdb/wasm-core/nodejs/sync';
 import type { CypherResult } from '../../schemas/graph';
 
 export interface EngineJob {
-  /** The statements that create and fill the tables. */
-  setup: string[];
+  /** For the first query: the folder with the tables' files, and the statements that create and fill the tables. */
+  setup?: { folder: string; statements: string[] } | undefined;
   cypher: string;
   limit: { ms: number; rows: number; characters: number };
 }
@@ -50,25 +51,38 @@ function describeFailure(message: string): EngineReply {
   return /^(?:Buffer manager|std::bad_alloc)/.test(message) ? { exceeded: 'memory' } : { failure: message };
 }
 
-async function answer({ setup, cypher, limit }: EngineJob): Promise<EngineReply> {
-  await init();
-  const connection = new Connection(new Database(':memory:', bufferBytes, threads, false));
+function answer(connection: Ladybug.Connection, { setup, cypher, limit }: EngineJob): EngineReply {
   try {
+    if (setup) process.chdir(setup.folder);
     // The transaction makes the engine itself refuse a write, whatever the check of the text let through.
-    for (const statement of [...setup, `CALL timeout=${limit.ms}`, 'BEGIN TRANSACTION READ ONLY']) {
+    for (const statement of [
+      ...(setup?.statements ?? []),
+      `CALL timeout=${limit.ms}`,
+      'BEGIN TRANSACTION READ ONLY',
+    ]) {
       const result = connection.query(statement);
       if (!result.isSuccess()) throw new Error(result.getErrorMessage());
     }
     const result = connection.query(cypher);
-    return result.isSuccess() ? readRows(result, limit) : describeFailure(result.getErrorMessage());
+    const reply = result.isSuccess() ? readRows(result, limit) : describeFailure(result.getErrorMessage());
+    result.close();
+    // This fails if an error has ended the transaction already.
+    connection.query('ROLLBACK');
+    return reply;
   } catch (error) {
     // A value that outgrows WebAssembly's 4 GB of addresses ends in a trap.
     if (error instanceof WebAssembly.RuntimeError) return { exceeded: 'memory' };
     const reply = describeFailure((error as Error).message);
     if ('exceeded' in reply) return reply;
     throw error;
+  } finally {
+    // Windows cannot delete a folder that a process is in.
+    process.chdir('/');
   }
 }
 
-const reply = await answer(JSON.parse(await text(process.stdin)));
-process.stdout.write(JSON.stringify(reply, jsonReplacer), () => process.exit());
+await init();
+const connection = new Connection(new Database(':memory:', bufferBytes, threads, false));
+for await (const line of createInterface({ input: process.stdin }))
+  process.stdout.write(`${JSON.stringify(answer(connection, JSON.parse(line)), jsonReplacer)}\n`);
+process.exit();
