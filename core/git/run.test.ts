@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { getPriority } from 'node:os';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
+import { needs } from '../../testing/needs';
 import { trustHooks } from '../../testing/plans';
 import { openRepository } from '../settings/trust';
 import { resolveCommit } from './commands/rev-parse';
@@ -9,7 +10,7 @@ import { inBatches, streamRecords } from './formats/records';
 import { redactUrls } from './formats/url';
 import { locateRepository } from './locate';
 import { withWriteLock } from './lock';
-import { readText, writeGit } from './run';
+import { readText, streamGit, writeGit } from './run';
 
 test('what cannot be opened says why', async () => {
   const codeFor = (path: string) => locateRepository(path).catch(({ message }) => message);
@@ -64,6 +65,16 @@ test("cancelling a write ends its hook, which never sees Electron's mode or the 
   );
   await expect(commit).rejects.toMatchObject({ name: 'AbortError' });
   expect(printed).toBe('[]\n');
+});
+
+test('cancelling a read ends what it has started, which holds its output open', async () => {
+  needs('shell');
+  const [repository, controller] = [await locateRepository(sandbox.repository().root), new AbortController()];
+  const config = { 'alias.slow': '!echo started; sleep 600; :' };
+  const output = streamGit(repository, ['slow'], { config, signal: controller.signal });
+  expect(String((await output.next()).value)).toBe('started\n');
+  controller.abort();
+  await expect(output.next()).rejects.toMatchObject({ name: 'AbortError' });
 });
 
 test("a hook's terminal escapes reach neither progress nor the failure", async () => {

@@ -70,7 +70,7 @@ test.each([
 ])('a discard says so if a blob that predates %s stays modified', async (rule, cause) => {
   const project = sandbox.repository();
   project.git('config', '--global', 'filter.upper.clean', 'tr a-z A-Z');
-  project.git('lfs', 'install', '--skip-repo');
+  if (rule === 'filter=lfs') project.git('lfs', 'install', '--skip-repo');
   project.commit('Start', { 'old.dat': 'one $Id: 1 $\r\n' });
   project
     .write({ '.gitattributes': `*.dat ${rule}\n`, 'new.dat': 'new\n' })
