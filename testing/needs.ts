@@ -61,6 +61,11 @@ const features = {
   gitea: { isPresent: () => !onWindows, reason: 'The tests do not install Gitea on Windows.' },
   shell: partOfGit('a shell', () => run('git', '-c', 'alias.try=!: && :', 'try').status === 0),
   http: partOfGit('HTTP', () => /^remote-http\b/m.test(String(run('git', '--list-cmds=main').stdout))),
+  iconv: partOfGit('iconv', () => {
+    const input = 'Subject: =?ISO-8859-1?Q?=E9?=\n\n';
+    const read = spawnSync('git', ['mailinfo', '/dev/null', '/dev/null'], { env: outerEnvironment, input });
+    return String(read.stdout).includes('é');
+  }),
   lfs: partOfGit('Git LFS', () => run('git', 'lfs', 'version').status === 0),
   ssh: partOfGit('OpenSSH', () => !run('ssh', '-V').error),
   openssl: partOfGit('OpenSSL', () => !run('openssl', 'version').error),

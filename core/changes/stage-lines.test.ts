@@ -158,6 +158,7 @@ describe('discarding lines', () => {
   });
 
   test('is refused where Git re-encodes the file', async () => {
+    needs('iconv');
     const project = edited('a\n', 'A\0\n\0', (it) =>
       it.write({ '.git/info/attributes': 'f working-tree-encoding=UTF-16LE\n' }),
     );
