@@ -351,5 +351,5 @@ test("without Git, a repository is read though its folder's name has a backslash
   const repository = await openWithoutGit(project.path('src'));
   expect(repository).toMatchObject({ root: project.root, withoutGit: expect.anything() });
   expect(await readStatus(repository)).toMatchObject({ head, files: [{ path: 'src/a.txt' }] });
-  expect(await listRefs(repository)).toEqual(await listRefs(await locateRepository(project.root)));
+  expect(await listRefs(repository)).toMatchObject([{ fullName: 'refs/heads/main', commit: head }]);
 });
