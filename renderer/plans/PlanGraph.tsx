@@ -12,7 +12,7 @@ const explainedFates = ['rewritten', 'new', 'dropped', 'conflict', 'unforeseen']
 function labelOf({ commit: { refs } }: Dot): string {
   const letters = [...visibleName(refs[0] ?? '')];
   const name = letters.length > longestLabel ? ['…', ...letters.slice(1 - longestLabel)] : letters;
-  return name.join('') + (refs.length > 1 ? ` +${refs.length - 1}` : '');
+  return name.join('') + (refs.length > 1 ? ', …' : '');
 }
 
 /** East Asian letters take two cells. */
