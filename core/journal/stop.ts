@@ -1,10 +1,12 @@
 /* Git is at a stop when a merge, rebase, cherry-pick or revert has halted part-way and waits to be continued. */
-import { existsSync, readFileSync } from 'node:fs';
+
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findCommit } from '../git/commands/rev-parse';
 import type { Repository } from '../git/repository';
 import type { GitOperation } from '../schemas/git';
 import type { PlanStop } from '../schemas/plan';
+import { Disk } from './disk';
 import { type Entry, readSnapshot } from './entries';
 import { conflictedPaths, type RepositoryState } from './repository-state';
 
@@ -72,4 +74,12 @@ export async function describeStop(
     commit: await stoppedCommit(repository, state.operation),
     paths,
   };
+}
+
+/** Lists the staged files that have not been touched since Git stopped. It writes `MERGE_MSG` after them. */
+export function listWrittenByGit({ root, gitDir }: Repository, state: RepositoryState): string[] {
+  if (!state.operation) return [];
+  const stoppedAt = lstatSync(join(gitDir, 'MERGE_MSG'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const disk = new Disk(root);
+  return [...state.staged.keys()].filter((path) => (disk.file(path)?.mtimeMs ?? 0) <= stoppedAt);
 }

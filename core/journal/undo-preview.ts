@@ -23,6 +23,7 @@ import { objectsOf } from './restore';
 import { warnOfWorktrees } from './restore-worktrees';
 import { computeReversal } from './reversal';
 import { objectsOfSnapshot } from './set-aside';
+import { listWrittenByGit } from './stop';
 import { storedFiles, versionOf } from './store';
 import { type Change, emptyState } from './stored-state';
 import { Timeline } from './timeline';
@@ -171,7 +172,12 @@ export async function prepareUndo(repository: Repository, choice: UndoChoice, si
       moved.push(...(await allowForMovedHead(context, entry, change)));
     changes.push(change);
   }
-  const { target, current, overwrites, newerCommits, notKept } = await computeReversal(context, changes);
+  const { target, current, newerCommits, notKept, ...reversal } = await computeReversal(context, changes);
+  // The conflicts of the plan that is aborted are nobody's work until someone has touched them.
+  const untouched = new Set(
+    entries.some(({ state }) => state === 'paused') ? listWrittenByGit(repository, state) : [],
+  );
+  const overwrites = reversal.overwrites.filter((path) => !untouched.has(path));
   const [refs, ids] = [listRefMoves(state, target), entries.map(({ id }) => id)];
   const preview: UndoPreview = {
     ...{ summary, subject, entries: ids, refs, overwrites, notKept },

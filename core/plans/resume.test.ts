@@ -14,6 +14,7 @@ import { writeGit } from '../git/run';
 import { readSnapshotFile } from '../journal/snapshot-files';
 import { readJournal } from '../journal/timeline';
 import { transact } from '../journal/transact';
+import { previewUndo } from '../journal/undo-preview';
 import { msg } from '../schemas/message';
 import type { Operation } from '../schemas/operation';
 import { openRepository } from '../settings/trust';
@@ -195,4 +196,14 @@ test('an ignored file that is made during a pause is kept before a later commit 
   expect(await resumeOperation(repository, 'continue')).toMatchObject({ state: 'done' });
   const kept = (await readJournal(repository)).entries.find(({ kind }) => kind === 'step');
   expect(String(await readSnapshotFile(repository, kept?.id ?? '', 'cfg'))).toBe('local\n');
+});
+
+test('undoing a paused plan calls a conflict newer work only once someone has touched it', async () => {
+  const { project } = diverge(sandbox.repository(), { conflict: true });
+  await runUntilPause(project, rebase);
+  const overwritten = async () =>
+    (await previewUndo(await openRepository(project.root), { kind: 'undo' })).overwrites;
+  expect(await overwritten()).toEqual([]);
+  project.write({ 'shared.txt': 'resolved\n' });
+  expect(await overwritten()).toEqual(['shared.txt']);
 });

@@ -1,7 +1,3 @@
-/* Reads a working tree's state and copies its content into the store. Nothing here takes a lock or runs a hook. */
-
-import { lstatSync } from 'node:fs';
-import { join } from 'node:path';
 import { readObjectSizes, readObjects } from '../../git/commands/cat-file';
 import { listAutostashes } from '../../git/commands/saved-versions';
 import { isWorkPath } from '../../git/files/work-paths';
@@ -17,7 +13,7 @@ import { readFile } from '../read-files';
 import { type RepositoryState, remoteTrackingTips } from '../repository-state';
 import { listRetained } from '../retained-files';
 import { blobsIn, configOf, tagsAmong } from '../snapshot';
-import { identifyStop } from '../stop';
+import { identifyStop, listWrittenByGit } from '../stop';
 import { storedFiles, versionOf, writeStored } from '../store';
 import { absent, type Files, rawFiles } from '../stored-state';
 import { settleMs } from '../unrelated-files';
@@ -27,14 +23,6 @@ import { readPrivateModes } from './private-modes';
 import { type RecordedState, tipsOf } from './state';
 
 const blobsPerRead = 64;
-
-/** Lists the staged files that have not been touched since Git stopped. It writes `MERGE_MSG` after them. */
-function listWrittenByGit({ root, gitDir }: Repository, state: RepositoryState): string[] {
-  if (!state.operation) return [];
-  const stoppedAt = lstatSync(join(gitDir, 'MERGE_MSG'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  const disk = new Disk(root);
-  return [...state.staged.keys()].filter((path) => (disk.file(path)?.mtimeMs ?? 0) <= stoppedAt);
-}
 
 /** Reads the state to record. It hashes the files whose stamps have changed since `previous`, and copies none. */
 export async function captureState(
