@@ -177,7 +177,7 @@ test.each<{ files: Record<string, string>; expected: unknown[] }>([
       'index.js': 'export function brew() {}\n',
       'dist/brew.cjs': 'exports.brew = function brew() {};\n',
     },
-    expected: ['library', "It's for brewing tea & coffee&#27;.", ['brew', 'Pot'], 'index.js'],
+    expected: ['library', "It's for brewing tea & coffee.", ['brew', 'Pot'], 'index.js'],
   },
   {
     files: {

@@ -1,3 +1,4 @@
+import { decodeHTMLStrict } from 'entities/decode';
 import type { Quote } from '../schemas/overview';
 import { cutAt } from '../schemas/text';
 import type { ProjectFile } from './project-files';
@@ -56,29 +57,7 @@ export function blocksOf({ rows, path }: ProjectFile): Block[] {
   return blocks;
 }
 
-const namedEntities = new Map(
-  Object.entries({
-    nbsp: ' ',
-    amp: '&',
-    lt: '<',
-    gt: '>',
-    quot: '"',
-    apos: "'",
-    mdash: '—',
-    ndash: '–',
-    middot: '·',
-  }),
-);
-
-function decodeEntity(entity: string): string {
-  const name = entity.slice(1, -1);
-  const code = /^#(?:\d+|x[\da-f]+)$/i.test(name) ? Number(name.replace('#', '0')) : Infinity;
-  // A control character stays as it is written, so that it cannot reach a terminal.
-  const character = code <= 0x10ffff ? String.fromCodePoint(code).replace(/\p{C}/u, entity) : undefined;
-  return character ?? namedEntities.get(name) ?? entity;
-}
-
-/** Removes links, emphasis, images and tags. */
+/** Removes links, emphasis, images and tags. An entity never gives a control character, which could reach a terminal. */
 export function withoutMarkup(text: string): string {
   return cutAt(text, maxParagraphLength)
     .replace(/<!--.*?-->|!\[[^[\]]*\](?:\([^)]*\)|\[[^[\]]*\])/gs, '')
@@ -87,7 +66,7 @@ export function withoutMarkup(text: string): string {
     .replace(/:\w+:`~?([^`<]*?)(?: <[^>]*>)?`|`([^`<]*?)(?: <[^>]*>)?`__?/g, '$1$2')
     .replace(/<\/?[a-z][^>]*>|\*\*|`|^\s*>\s?/gim, '')
     .replace(/(?<!\w)[*_](\S[^*_]*)[*_](?!\w)/g, '$1')
-    .replace(/&#?\w+;/g, decodeEntity)
+    .replace(/&#?\w+;/g, (entity) => decodeHTMLStrict(entity).replace(/[^\P{C}\s]/gu, ''))
     .replace(/\s+/g, ' ')
     .trim();
 }

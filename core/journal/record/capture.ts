@@ -1,3 +1,5 @@
+/* Reads a working tree's state and copies its content into the store. Nothing here takes a lock or runs a hook. */
+
 import { readObjectSizes, readObjects } from '../../git/commands/cat-file';
 import { listAutostashes } from '../../git/commands/saved-versions';
 import { isWorkPath } from '../../git/files/work-paths';
