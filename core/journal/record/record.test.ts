@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { chmodSync, readdirSync, statSync } from 'node:fs';
+import { chmodSync, readdirSync, statSync, truncateSync } from 'node:fs';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { runInShell } from '../../../testing/destructive-commands';
 import { listGitStarts } from '../../../testing/git-starts';
@@ -335,12 +335,13 @@ test('no tool reads a withheld file through a record, or restores one', async ()
     '.env': 'one-secret',
     'key.local': 'two-secret',
     'later.txt': 'three-secret',
-    own: 'four-secret',
+    own: has('modes') ? 'four-secret' : 'only a mode would make this private',
   };
   project.write({ ...secrets, 'new.txt': 'public' });
   chmodSync(project.path('own'), 0o600);
   const record = await save();
-  runInShell(project, 'git clean -fdx; echo later.txt > .git/info/exclude');
+  project.git('clean', '-fdx');
+  project.write({ '.git/info/exclude': 'later.txt\n' });
   const { commit } = await recordAsCommit(repository, record.id);
   const plan = await propose(project, { kind: 'restore-record', record: record.id });
   const results = JSON.stringify([
@@ -359,7 +360,8 @@ describe('what cannot be kept', () => {
   test('is named, does not stop the rest, and is left alone by a restore', async () => {
     const { project, save, gaps } = await start();
     project.write({ 'app.txt': 'edited', 'out/gen/by-hand.md': 'mine', 'deps/library.js': 'installed' });
-    runInShell(project, 'truncate -s 5G disk.img; cd out/gen; seq -f %g.js 5001 | xargs touch');
+    truncateSync(project.write({ 'disk.img': '' }).path('disk.img'), 5 * 2 ** 30);
+    for (let number = 1; number <= 5001; number++) project.write({ [`out/gen/${number}.js`]: '' });
     const record = await save();
     expect(gaps()).toEqual([
       'Not recorded, because it holds thousands of untracked files: out/gen/',
