@@ -8,7 +8,8 @@ import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import type { EngineJob, EngineReply } from './engine';
 
-const loadingMs = 20_000;
+/** Beyond a query's own limit, the time to fill the tables, or for the engine to notice that limit. */
+const extraMs = { loading: 120_000, stopping: 5000 };
 
 function enginePath(): string {
   return fileURLToPath(new URL(import.meta.url.endsWith('.ts') ? 'engine.ts' : 'cypher.js', import.meta.url));
@@ -42,7 +43,7 @@ export class EngineProcess {
   async ask(job: EngineJob, signal: AbortSignal): Promise<EngineReply> {
     signal.throwIfAborted();
     const end = () => this.end();
-    const timer = setTimeout(end, loadingMs + job.limit.ms);
+    const timer = setTimeout(end, extraMs[job.setup ? 'loading' : 'stopping'] + job.limit.ms);
     signal.addEventListener('abort', end);
     try {
       this.#child.stdin.write(`${JSON.stringify(job)}\n`);

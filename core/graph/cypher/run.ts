@@ -6,19 +6,22 @@ import { msg } from '../../schemas/message';
 import { mostResultCharacters } from '../../schemas/reading';
 import { Refusal } from '../../schemas/refusal';
 import type { Graph } from '../graph';
+import { originOf } from '../index/graph-from';
 import { listUnread } from '../queries/gaps';
 import { partlyReadFiles } from '../queries/unread';
 import type { QueryContext } from '../query';
+import type { Sources } from '../resolve/sources';
 import type { EngineJob, EngineReply } from './engine';
 import { EngineProcess } from './engine-process';
 import { requireReadOnlyQuery } from './read-only';
 import { definitions, type Table, tablesOf } from './tables';
 
 const limit = { ms: 10_000, rows: 500, characters: mostResultCharacters };
-const idleMs = 60_000;
+const idleMs = 120_000;
 const csvOptions = `header=false, auto_detect=false, parallel=false, escape='"'`;
 
-let idle: { engine: EngineProcess; loaded: WeakRef<Graph>; timer: NodeJS.Timeout } | undefined;
+/** A large graph is replaced by a copy after each query, so the engine's is known by its sources. */
+let idle: { engine: EngineProcess; loaded: WeakRef<Sources>; timer: NodeJS.Timeout } | undefined;
 
 function tooCostly(exceeded: 'time' | 'memory'): Refusal {
   return new Refusal(
@@ -41,7 +44,7 @@ function takeIdleEngine(graph: Graph): EngineProcess | undefined {
   const { engine, loaded, timer } = idle ?? {};
   clearTimeout(timer);
   idle = undefined;
-  if (loaded?.deref() === graph && engine?.isRunning) return engine;
+  if (loaded?.deref() === originOf(graph).sources && engine?.isRunning) return engine;
   engine?.end();
   return undefined;
 }
@@ -64,7 +67,10 @@ async function askEngine(graph: Graph, job: EngineJob, signal: AbortSignal): Pro
   } finally {
     // One that has met a limit may hold gigabytes.
     if (!reply || 'exceeded' in reply || idle) engine.end();
-    else idle = { engine, loaded: new WeakRef(graph), timer: setTimeout(() => engine.end(), idleMs).unref() };
+    else {
+      const timer = setTimeout(() => engine.end(), idleMs).unref();
+      idle = { engine, timer, loaded: new WeakRef(originOf(graph).sources) };
+    }
   }
 }
 
