@@ -24,7 +24,7 @@ export function prepareSamples(project: TestRepository): Samples {
   const [path] = byPath.sort(([, one], [, other]) => other.length - one.length)[0] ?? [];
   const [symbol, other] = guessFunctions(project);
   if (!path || !symbol || !other) throw new Error(`${project.root} has too little code to measure.`);
-  project.git('branch', 'measured', 'HEAD~20');
+  project.git('branch', '--force', 'measured', 'HEAD~20');
   return { path, symbol, other, branch: 'measured' };
 }
 
