@@ -34,6 +34,7 @@ const examples: Record<string, unknown> = {
   from: 'LoginService',
   to: 'check',
   id: 'none',
+  number: 1,
   cypher: 'MATCH (s:Symbol) RETURN s.name',
   operation: { kind: 'reset', target: 'HEAD', mode: 'soft' },
   summary: 'Refuse',
