@@ -59,9 +59,11 @@ test.each<[string, string, Operation]>([
 test('the card foresees a conflict that only the configured diff algorithm has', async () => {
   const text = (letters: string) => ({ text: [...letters, ''].join('\n') });
   const project = diverged(sandbox, { base: text('bccbbb'), main: text('babcbbb'), feature: text('bcbbb') });
-  const { preview } = await run(configured(project, { 'diff.algorithm': 'myers' }), mergeMain);
+  const isObeyed = (await requireSupportedGit()).atLeast(2, 47);
+  configured(project, { 'diff.algorithm': 'myers' });
+  const { preview } = await (isObeyed ? runUntilPause : run)(project, mergeMain);
   expect(preview).toMatchObject(outcomeOf(project));
-  expect(preview.conflicts).toHaveLength((await requireSupportedGit()).atLeast(2, 47) ? 1 : 0);
+  expect(preview.conflicts).toHaveLength(isObeyed ? 1 : 0);
 });
 
 test('under rerere.autoUpdate a known conflict pauses with its resolution staged', async () => {
